@@ -1,0 +1,36 @@
+#pragma once
+
+#include "passes/sparsify/kernel/Level.h"
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/TypeUtilities.h"
+
+#include "passes/sparsify/kernel/Dialect.h.inc"
+#define GET_ATTRDEF_CLASSES
+#include "passes/sparsify/kernel/Attributes.h.inc"
+#define GET_OP_CLASSES
+#include "passes/sparsify/kernel/Ops.h.inc"
+
+namespace spcc::kernel {
+
+/// On each public function: its type as users see it, with unsigned elements.
+constexpr llvm::StringLiteral kSignatureAttr = "kernel.signature";
+/// On each function that is ready for loops: a CpuAttr.
+constexpr llvm::StringLiteral kCpuAttr = "kernel.cpu";
+
+/// Null for a dense tensor or a scalar.
+FormatAttr formatOf(mlir::Type type);
+inline bool isSparse(mlir::Value value) { return static_cast<bool>(formatOf(value.getType())); }
+
+inline mlir::RankedTensorType tensorTypeOf(mlir::Value tensor) {
+  return mlir::cast<mlir::RankedTensorType>(tensor.getType());
+}
+
+} // namespace spcc::kernel

@@ -1,0 +1,2 @@
+include "LinkOps.td"
+include "TensorOps.td"
