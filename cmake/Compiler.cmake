@@ -24,6 +24,9 @@ target_precompile_headers(spcc_compiler PRIVATE
   <fmt/format.h>)
 target_compile_options(spcc_compiler PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+# The precompiled header has its folder's path in it, so ccache hashes this instead.
+file(GENERATE OUTPUT CMakeFiles/spcc_compiler.dir/cmake_pch.hxx.pch.sum
+  CONTENT "${LLVM_PACKAGE_VERSION} ${fmt_VERSION} $<TARGET_PROPERTY:spcc_compiler,PRECOMPILE_HEADERS>")
 
 # spcc_tablegen(NAME FILE.td OUTPUT GENERATOR [OUTPUT GENERATOR]...)
 # Each OUTPUT is included as "path/of/this/folder/OUTPUT".

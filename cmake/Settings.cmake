@@ -12,6 +12,6 @@ find_program(SPCC_CCACHE ccache)
 if(SPCC_CCACHE)
   # Relative paths let checkouts share results; the sloppiness is what ccache
   # needs to cache files that use a precompiled header.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_PCH_EXTSUM=1
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPCC_CCACHE})
 endif()
