@@ -1,8 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
 include(cmake/Toolchain.cmake)
-project(spcc VERSION 0.1.0 LANGUAGES C CXX)
+project(spcc VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "An ahead-of-time compiler for sparse tensor programs")
 
 include(cmake/Settings.cmake)
-include(cmake/Compiler.cmake)
+include(cmake/Runtime.cmake)
+add_subdirectory(runtime)
 
-add_subdirectory(passes)
+if(SPCC_BUILD_COMPILER)
+  include(cmake/Compiler.cmake)
+  add_subdirectory(passes)
+  add_subdirectory(codegen)
+  add_subdirectory(driver)
+endif()
+
+if(SPCC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

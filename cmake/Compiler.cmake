@@ -6,7 +6,7 @@ add_library(spcc_compiler STATIC)
 target_include_directories(spcc_compiler PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(spcc_compiler SYSTEM PUBLIC
   ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(spcc_compiler PUBLIC MLIR LLVM fmt::fmt)
+target_link_libraries(spcc_compiler PUBLIC MLIR LLVM fmt::fmt spcc_runtime)
 target_precompile_headers(spcc_compiler PRIVATE
   <mlir/Dialect/Arith/IR/Arith.h>
   <mlir/Dialect/Complex/IR/Complex.h>

@@ -5,8 +5,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(SPCC_WERROR "Treat compiler warnings as errors" OFF)
+option(SPCC_BUILD_COMPILER "Build the compiler, and not only the runtime" ON)
+option(SPCC_BUILD_TESTS "Build the tests" ON)
+set(SPCC_SANITIZE "" CACHE STRING "Sanitizers for the host's code: address,undefined or thread")
+
 add_compile_options(-Wall -Wextra $<$<BOOL:${SPCC_WERROR}>:-Werror>)
 add_link_options(-fuse-ld=lld)
+if(SPCC_SANITIZE)
+  add_compile_options(-fsanitize=${SPCC_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)
+  add_link_options(-fsanitize=${SPCC_SANITIZE})
+endif()
 
 find_program(SPCC_CCACHE ccache)
 if(SPCC_CCACHE)

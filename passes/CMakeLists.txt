@@ -1,1 +1,2 @@
 add_subdirectory(sparsify)
+target_sources(spcc_compiler PRIVATE Pipeline.cpp)
