@@ -1,2 +1,3 @@
+add_subdirectory(hlo)
 add_subdirectory(sparsify)
 target_sources(spcc_compiler PRIVATE Pipeline.cpp)
