@@ -1,0 +1,115 @@
+// All of the runtime's memory: reference-counted buffers from the host's
+// allocator, and the pools that keep them between calls.
+#pragma once
+
+#include "runtime/support/Error.h"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <utility>
+
+namespace spcc::rt {
+
+/// The alignment of a buffer's data, and the bytes past its capacity that may be touched.
+constexpr int64_t kSlack = 64;
+
+/// The header that comes just before a buffer's data.
+struct alignas(kSlack) Buffer {
+  std::atomic<int64_t> references;
+  int64_t capacity;
+  void *allocation;
+  void (*release)(void *user, void *memory);
+  void *user;
+  /// While in a pool: the next of its size, and the pool's age when it came.
+  Buffer *next;
+  uint64_t idleSince;
+
+  static Buffer *holding(void *data) { return static_cast<Buffer *>(data) - 1; }
+  void *data() { return this + 1; }
+  bool isShared() const { return references.load(std::memory_order_acquire) != 1; }
+};
+
+/// One reference to a buffer, or nothing.
+class Array {
+public:
+  Array() = default;
+  Array(Failure) {}
+  /// Takes over a reference.
+  explicit Array(Buffer *buffer) : buffer(buffer) {}
+  Array(Array &&other) noexcept : buffer(other.detach()) {}
+  Array &operator=(Array other) noexcept {
+    std::swap(buffer, other.buffer);
+    return *this;
+  }
+  ~Array() {
+    if (buffer)
+      release(buffer);
+  }
+
+  /// Undefined contents, from the thread's pool if it has one. Empty on failure.
+  static Array allocate(int64_t count, int64_t itemBytes);
+  template <typename T> static Array of(int64_t count) { return allocate(count, sizeof(T)); }
+
+  static Array share(Buffer *buffer) {
+    if (buffer)
+      buffer->references.fetch_add(1, std::memory_order_relaxed);
+    return Array(buffer);
+  }
+
+  /// Moves to a buffer for `count` items, keeping the first `kept`.
+  bool grow(int64_t count, int64_t itemBytes, int64_t kept);
+
+  explicit operator bool() const { return buffer; }
+  template <typename T = void> T *data() const {
+    return buffer ? static_cast<T *>(buffer->data()) : nullptr;
+  }
+  /// In bytes.
+  int64_t capacity() const { return buffer ? buffer->capacity : 0; }
+  Buffer *detach() { return std::exchange(buffer, nullptr); }
+
+private:
+  static void release(Buffer *buffer);
+
+  Buffer *buffer = nullptr;
+};
+
+/// Keeps released buffers, by size, for one thread at a time. A request is only
+/// served from its own size class, so a repeated sequence never allocates again.
+class BufferPool {
+public:
+  BufferPool() = default;
+  BufferPool(const BufferPool &) = delete;
+  ~BufferPool() { trim(0); }
+
+  Buffer *take(int64_t bytes);
+  void put(Buffer *buffer);
+
+  /// Marks the end of a call. Buffers that many calls have not used are freed.
+  void tick() {
+    if (++age % kPatience == 0)
+      trim(kPatience);
+  }
+
+private:
+  static constexpr uint64_t kPatience = 64;
+  static constexpr int kSizeClasses = 256;
+
+  void trim(uint64_t idleCalls);
+
+  std::array<Buffer *, kSizeClasses> idle{};
+  uint64_t age = 0;
+};
+
+/// While it lives, this thread's buffers come from and go to `pool`, or the allocator if null.
+class PoolScope {
+public:
+  explicit PoolScope(BufferPool *pool);
+  PoolScope(const PoolScope &) = delete;
+  ~PoolScope();
+
+private:
+  BufferPool *outer;
+};
+
+} // namespace spcc::rt
