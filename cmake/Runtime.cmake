@@ -14,8 +14,7 @@ foreach(triple x86_64-linux-gnu aarch64-linux-gnu)
   endif()
 endforeach()
 
-# What a C compiler must link after the runtime.
-set(SPCC_SYSTEM_LIBRARIES -lstdc++ -lm -pthread)
+include(${CMAKE_CURRENT_LIST_DIR}/package/spccSystemLibraries.cmake)
 
 add_library(spcc_runtime_sources INTERFACE)
 
@@ -28,7 +27,7 @@ foreach(triple ${SPCC_TARGETS})
   set_target_properties(${library} PROPERTIES
     OUTPUT_NAME spcc
     LINKER_LANGUAGE CXX
-    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/spcc/${triple}
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${triple}
     POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON)
   if(NOT triple STREQUAL SPCC_HOST_TARGET)

@@ -1,2 +1,11 @@
-add_executable(spcc Main.cpp)
-target_link_libraries(spcc PRIVATE spcc_compiler)
+find_package(CLI11 REQUIRED)
+
+add_executable(spcc Build.cpp CommandLine.cpp Compilation.cpp Diagnostics.cpp Main.cpp Run.cpp)
+target_link_libraries(spcc PRIVATE spcc_compiler CLI11::CLI11)
+target_precompile_headers(spcc REUSE_FROM spcc_compiler)
+set_source_files_properties(CommandLine.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SPCC_VERSION=\"${PROJECT_VERSION}\""
+  # CLI11 takes long to optimise, and runs once.
+  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+list(TRANSFORM SPCC_TARGETS PREPEND spcc_runtime_ OUTPUT_VARIABLE runtimes)
+add_dependencies(spcc ${runtimes})

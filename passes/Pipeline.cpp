@@ -1,5 +1,6 @@
 #include "passes/Pipeline.h"
 
+#include "codegen/Passes.h"
 #include "passes/sparsify/kernel/Ops.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -18,11 +19,17 @@ void addImportPasses(OpPassManager & /*passes*/, const PipelineOptions & /*optio
 
 void addPlanPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
 
-void addLoopPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
+void addLoopPasses(OpPassManager &passes, const PipelineOptions &options) {
+  // The plan holds for any CPU; a schedule is for one.
+  passes.addPass(codegen::createCloneForCpus({options.triple, options.cpu}));
+}
 
 void addBufferPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
 
-void addCodegenPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
+void addCodegenPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
+  passes.addNestedPass<func::FuncOp>(codegen::createLowerToBranches());
+  passes.addPass(codegen::createLowerToLlvm());
+}
 
 constexpr std::array kStages{
     Stage{"rewrite", "plain HLO", addRewritePasses},
@@ -47,6 +54,7 @@ void registerDialects(DialectRegistry &registry) {
 void registerPasses() {
   registerCanonicalizerPass();
   registerCSEPass();
+  codegen::registercodegenPasses();
 }
 
 } // namespace spcc
