@@ -277,6 +277,7 @@ def Hlo_DerivedOp : Hlo_RegionOp<"derived"> {
   let arguments = (ins StrAttr:$kind, Values:$inputs, DictionaryAttr:$options);
   let results = (outs Values:$results);
   let regions = (region VariadicRegion<Body>:$bodies);
+  let hasRegionVerifier = 0;
 }
 
 #endif

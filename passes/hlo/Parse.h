@@ -11,4 +11,12 @@ namespace spcc::hlo {
 /// On a mistake, reports to the context's diagnostic handler and returns null.
 mlir::OwningOpRef<mlir::ModuleOp> parse(const llvm::SourceMgr &sources, mlir::MLIRContext *context);
 
+/// Reads a `#sparse_tensor.encoding<...>` in any of its spellings. On a mistake, reports it and
+/// returns null. The context must have been through `parse`.
+mlir::Attribute parseEncoding(llvm::StringRef text, mlir::Location location);
+
+/// On each public function, as an array of strings: what the text calls its arguments and then its
+/// results, with tuples flattened; "" where it has no name.
+constexpr llvm::StringLiteral kNamesAttr = "kernel.names";
+
 } // namespace spcc::hlo
