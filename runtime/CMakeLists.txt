@@ -1,10 +1,36 @@
 # What a model needs. Without exceptions, it takes nothing from the C++ library.
 set(core
+  api/Lifetime.cpp
+  api/Make.cpp
+  api/Read.cpp
+  call/Call.cpp
+  call/Context.cpp
+  call/Cpu.cpp
+  call/Pack.cpp
+  call/RunBuilder.cpp
+  call/Workspace.cpp
+  convert/Build.cpp
+  convert/Cache.cpp
+  convert/Convert.cpp
+  convert/Entries.cpp
+  convert/Expansion.cpp
+  convert/FillLevels.cpp
+  convert/FillRows.cpp
+  convert/Recode.cpp
+  named/Elements.cpp
+  named/New.cpp
   support/Builtins.cpp
   support/Element.cpp
   support/Error.cpp
   support/Half.cpp
-  support/Memory.cpp)
+  support/Memory.cpp
+  support/Parallel.cpp
+  support/ThreadPool.cpp
+  tensor/Cursor.cpp
+  tensor/Indices.cpp
+  tensor/Tensor.cpp
+  tensor/Type.cpp
+  tensor/View.cpp)
 target_sources(spcc_runtime_sources INTERFACE ${core})
 set_source_files_properties(${core} DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-exceptions")

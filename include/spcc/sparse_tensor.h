@@ -73,8 +73,8 @@ typedef struct spcc_c64 {
  * serves SPCC_BOOL. F16 and BF16 are passed as their bits. */
 #define SPCC_FOR_EACH_REAL(X)                                                                      \
   X(F64, double)                                                                                   \
-  X(F32, float) X(F16, uint16_t) X(BF16, uint16_t) X(I64, int64_t) X(I32, int32_t) X(I16, int16_t) \
-      X(I8, int8_t)
+  X(F32, float)                                                                                    \
+  X(F16, uint16_t) X(BF16, uint16_t) X(I64, int64_t) X(I32, int32_t) X(I16, int16_t) X(I8, int8_t)
 #define SPCC_FOR_EACH_VALUE(X) SPCC_FOR_EACH_REAL(X) X(C64, spcc_c64) X(C32, spcc_c32)
 
 /* sparseValuesF32  gives the stored values.

@@ -27,8 +27,8 @@ struct Entries {
 TensorPtr build(const Type &type, const int64_t *sizes, const Entries &entries,
                 const Tensor *donor = nullptr);
 
-/// Fails unless every entry is inside the shape of `type`.
-bool checkInside(const Type &type, const Entries &entries);
+/// Fails unless a point is inside the shape of `type`.
+bool checkInside(const Type &type, const uint64_t *point);
 
 /// Entries in memory of their own.
 class EntryList {
@@ -38,6 +38,7 @@ public:
   bool append(const uint64_t *point, const void *value);
   /// Appends a tensor's stored entries.
   bool append(const Tensor &tensor);
+  bool appendNonzeros(const Entries &entries);
 
   /// Repeats add up.
   Entries entries() const;

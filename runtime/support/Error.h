@@ -32,6 +32,13 @@ inline bool checkNotNull(const void *pointer, const char *name) {
   return pointer || fail(SPCC_INVALID_ARGUMENT, "%s is NULL", name);
 }
 
+/// Fails unless a tensor, which has `count` of what `noun` names, has one of this number.
+inline bool checkBelow(int64_t number, int64_t count, const char *noun) {
+  return (number >= 0 && number < count) ||
+         fail(SPCC_INVALID_ARGUMENT, "there is no %s %ld in a tensor with %ld", noun, number,
+              count);
+}
+
 inline spcc_status toStatus(bool succeeded) { return succeeded ? SPCC_OK : lastError().status; }
 
 } // namespace spcc::rt

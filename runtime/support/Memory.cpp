@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cinttypes>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -20,6 +19,7 @@ constexpr spcc_allocator kMalloc = {[](void *, size_t bytes) { return std::mallo
                                     [](void *, void *memory) { std::free(memory); }, nullptr};
 
 spcc_allocator allocator = kMalloc;
+bool wasAllocatorSet = false;
 thread_local BufferPool *currentPool = nullptr;
 
 struct SizeClass {
@@ -114,6 +114,8 @@ void BufferPool::trim(uint64_t idleCalls) {
 PoolScope::PoolScope(BufferPool *pool) : outer(std::exchange(currentPool, pool)) {}
 PoolScope::~PoolScope() { currentPool = outer; }
 
+bool hasUsedHostAllocator() { return wasAllocatorSet; }
+
 } // namespace spcc::rt
 
 spcc_status spcc_set_allocator(const spcc_allocator *allocator) {
@@ -121,5 +123,6 @@ spcc_status spcc_set_allocator(const spcc_allocator *allocator) {
   if (allocator && (!allocator->allocate || !allocator->release))
     return toStatus(fail(SPCC_INVALID_ARGUMENT, "an allocator needs both of its functions"));
   spcc::rt::allocator = allocator ? *allocator : kMalloc;
+  wasAllocatorSet |= allocator != nullptr;
   return SPCC_OK;
 }

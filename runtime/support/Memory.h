@@ -14,6 +14,23 @@ namespace spcc::rt {
 /// The alignment of a buffer's data, and the bytes past its capacity that may be touched.
 constexpr int64_t kSlack = 64;
 
+inline bool isAligned(const void *pointer, int64_t alignment) {
+  return (reinterpret_cast<uintptr_t>(pointer) & (alignment - 1)) == 0;
+}
+
+inline bool overlap(const void *a, uint64_t aBytes, const void *b, uint64_t bBytes) {
+  uint64_t distance = reinterpret_cast<uintptr_t>(b) - reinterpret_cast<uintptr_t>(a);
+  return (distance < aBytes && bBytes != 0) || (-distance < bBytes && aBytes != 0);
+}
+
+/// Fails unless a user's array of this many bytes is there and aligned.
+inline bool checkArray(const void *data, uint64_t bytes, int64_t alignment, const char *name) {
+  return bytes == 0 || (checkNotNull(data, name) &&
+                        (isAligned(data, alignment) ||
+                         fail(SPCC_INVALID_ARGUMENT, "%s, at %p, is not aligned to %ld bytes", name,
+                              data, alignment)));
+}
+
 /// The header that comes just before a buffer's data.
 struct alignas(kSlack) Buffer {
   std::atomic<int64_t> references;
@@ -111,5 +128,8 @@ public:
 private:
   BufferPool *outer;
 };
+
+/// Whether the host has ever set an allocator, which may be gone by the time of exit.
+bool hasUsedHostAllocator();
 
 } // namespace spcc::rt

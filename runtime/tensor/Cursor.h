@@ -4,6 +4,12 @@
 
 namespace spcc::rt {
 
+/// Moves `point` to the next cell of a shape, or back to the first.
+inline void stepRowMajor(uint64_t *point, const int64_t *sizes, int rank) {
+  for (int i = rank - 1; i >= 0 && ++point[i] == static_cast<uint64_t>(sizes[i]); --i)
+    point[i] = 0;
+}
+
 /// Visits a tensor's stored entries in storage order: all cells, if it is dense.
 ///
 ///     for (Cursor cursor(tensor); cursor.next();)
@@ -23,6 +29,7 @@ public:
   const void *value() const { return tensor.value(position); }
 
 private:
+  void enter(int64_t parent);
   bool nextCell();
   void readCoordinate(int level);
 
@@ -40,5 +47,9 @@ private:
   std::array<Place, kMaxLevels> places;
   std::array<uint64_t, SPCC_MAX_RANK> point{};
 };
+
+/// For the values that a block has outside the shape.
+bool isOverhangZero(const Tensor &tensor);
+void zeroOverhang(Tensor &tensor);
 
 } // namespace spcc::rt

@@ -62,7 +62,9 @@ struct spcc_tensor {
   int64_t entryCount(int level) const { return spec.levels[level].entryCount; }
   int64_t parentCount(int level) const { return level == 0 ? 1 : entryCount(level - 1); }
   Indices positions(int level) const { return {spec.levels[level].positions, type.position_width}; }
-  Indices coordinates(int level) const;
+  Indices coordinates(int level) const {
+    return {spec.levels[level].coordinates, type.coordinate_width, strides[level]};
+  }
 
   /// The entries of `level` under one entry of the level above.
   struct Range {
@@ -71,7 +73,8 @@ struct spcc_tensor {
   Range children(int level, int64_t parent) const;
 
   int arrayCount() const { return 1 + 2 * type.level_count; }
-  /// Null if the level lacks it, or has it interleaved in another level's.
+  /// False if the level lacks it, or has it interleaved in another level's.
+  bool needsArray(int index) const;
   void *array(int index) const;
   /// In elements.
   int64_t arrayLength(int index) const;
@@ -79,6 +82,7 @@ struct spcc_tensor {
   /// Null if the array is borrowed.
   spcc::rt::Buffer *owner(int index) const { return owners[index]; }
   bool isBorrowed(int index) const { return !owners[index] && array(index); }
+  bool borrowsPattern() const;
 
   void setArray(int index, Array array);
   void borrowArray(int index, const void *data);
@@ -87,20 +91,23 @@ struct spcc_tensor {
   void sharePattern(const spcc_tensor &source);
 
   /// Gives array `index` undefined contents of arrayLength, or room for `length`.
-  /// It takes the same array of `donor`, if that is not shared and is large enough.
   bool allocateArray(int index, const spcc_tensor *donor);
   bool allocateArray(int index, const spcc_tensor *donor, int64_t length);
 
   /// Replaces a borrowed or shared array with a copy.
   bool copyArray(int index, const spcc_tensor *donor);
+  bool copyPattern(const spcc_tensor *donor);
 
   /// Whether any array has a byte in this range.
   bool overlaps(const void *begin, int64_t bytes) const;
 
+  /// Gives a dense tensor another shape with as many cells.
+  void reshape(const int64_t *newSizes, int32_t rank);
+
   /// Takes the type and the arrays of `source`, which is left without arrays.
   void moveFrom(spcc_tensor &source);
 
-  /// Makes every cell zero, without allocating. The arrays must be its own.
+  /// Makes every cell zero, without allocating. The values must be its own.
   void clear();
 
   void dropCache();
@@ -120,29 +127,55 @@ struct spcc_tensor {
   int64_t references = 0;
   /// In the list of the context, or of the cache, that owns it.
   spcc_tensor *previous = nullptr, *next = nullptr;
+  /// Whether it will become one of the call's results.
+  bool isResult = false;
   /// The frozen view whose pattern it borrows.
   const spcc_tensor *lender = nullptr;
 
   /// What the other roles need: entries that wait, or an iterator's place.
   Array attachment;
   void (*destroyAttachment)(void *) = nullptr;
+  template <typename T, typename... Arguments> T *attach(Arguments &&...arguments) {
+    attachment = Array::of<T>(1);
+    destroyAttachment = [](void *object) { std::destroy_at(static_cast<T *>(object)); };
+    return attachment ? new (attachment.data()) T(std::forward<Arguments>(arguments)...) : nullptr;
+  }
   void dropAttachment();
+  /// Whether memory ran out for an entry that should be waiting.
+  bool hasLostEntries = false;
 
 private:
   void setType(const spcc_tensor_type &newType, const int64_t *newSizes);
   void releaseArrays();
+  void point(int index, void *data);
+  bool isInterleaved(int level) const {
+    return strides[level] > 1 && levelStorage[level].kind == SPCC_SINGLETON;
+  }
 
   // Only the used part of each is initialised.
   std::array<int64_t, SPCC_MAX_RANK> sizeStorage;
   std::array<spcc_level, spcc::rt::kMaxLevels> levelStorage;
+  std::array<uint8_t, spcc::rt::kMaxLevels> strides;
   std::array<spcc::rt::LevelArrays, spcc::rt::kMaxLevels> arrayStorage;
   std::array<spcc::rt::Buffer *, 1 + 2 * spcc::rt::kMaxLevels> owners;
 };
 
 namespace spcc::rt {
 
+/// Array `index` of `donor` if that is unshared and large enough, or else a new one.
+Array reuseOrAllocate(const Tensor *donor, int index, int64_t count, int64_t itemBytes);
+
+/// Sets a dense tensor's value count from its sizes, unless no memory could hold as many.
+bool countCells(Tensor &dense);
+
+/// The same for the entries of a level without positions.
+bool countFixedEntries(Tensor &tensor, int level);
+
 /// A dense tensor with undefined values.
 TensorPtr makeDense(const Type &type, const int64_t *sizes, const Tensor *donor = nullptr);
+
+/// Another tensor on the same arrays.
+TensorPtr share(const Tensor &source);
 
 /// Fails unless a pointer from the user has this role.
 bool checkHandle(const Tensor *tensor, Role role = Role::Tensor);

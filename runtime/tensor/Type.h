@@ -13,6 +13,9 @@ using Type = spcc_tensor_type;
 /// Each dimension has one level, or two if it is in blocks.
 constexpr int kMaxLevels = 2 * SPCC_MAX_RANK;
 
+/// More than any memory holds, and few enough that their bytes can be counted.
+constexpr int64_t kMaxCells = int64_t{1} << 56;
+
 inline std::span<const spcc_level> levelsOf(const Type &type) {
   return {type.levels, static_cast<size_t>(type.level_count)};
 }
@@ -28,6 +31,11 @@ inline Type denseType(const Type &type) {
 
 /// The number of coordinates that a level has.
 int64_t levelSize(const spcc_level &level, const int64_t *sizes);
+
+/// What one step of a level adds to the coordinate of its dimension.
+inline uint64_t weight(const spcc_level &level) {
+  return level.part == SPCC_BLOCK ? level.block_size : 1;
+}
 
 /// The length of a level's positions.
 int64_t positionCount(const spcc_level &level, int64_t parents);
@@ -56,6 +64,9 @@ bool haveSameFormat(const Type &a, const Type &b);
 /// Whether all levels are dense but the last, which is compressed, as in CSR.
 bool isRows(const Type &type);
 
+/// Whether a size takes more than 32 bits.
+bool hasWideSizes(const Type &type);
+
 /// Whether a block reaches past the shape.
 bool hasOverhang(const Type &type, const int64_t *sizes);
 
@@ -70,5 +81,8 @@ bool multiplyCells(int64_t &cells, int64_t factor);
 
 /// For messages: "4x?xf32".
 std::array<char, 256> describe(const Type &type);
+
+/// For messages: "(3, 14)".
+std::array<char, 256> describe(const uint64_t *point, int rank);
 
 } // namespace spcc::rt

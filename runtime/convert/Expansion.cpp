@@ -1,0 +1,197 @@
+#include "runtime/convert/Expansion.h"
+
+#include "runtime/support/Parallel.h"
+#include "runtime/tensor/Cursor.h"
+
+namespace spcc::rt {
+namespace {
+
+/// Whether a dimension's in-block level comes before its block level.
+bool hasInvertedBlock(const Type &type) {
+  uint64_t blocked = 0;
+  for (const spcc_level &level : levelsOf(type)) {
+    if (level.part == SPCC_IN_BLOCK && (blocked >> level.dimension) % 2 == 0)
+      return true;
+    blocked |= uint64_t{1} << level.dimension;
+  }
+  return false;
+}
+
+} // namespace
+
+/// Where the values under each entry of one level start.
+class Expansion::Leaves {
+public:
+  int64_t first(int64_t entry) const {
+    return table ? table.data<int64_t>()[entry * step] : entry * step;
+  }
+  bool areOnePerEntry() const { return !table && step == 1; }
+
+  /// Moves from `level` to the one above.
+  bool climb(const Tensor &tensor, int level) {
+    const spcc_level &format = tensor.type.levels[level];
+    if (!hasPositions(format)) {
+      step *= fixedChildren(format, tensor.sizes());
+      return true;
+    }
+    int64_t parents = tensor.parentCount(level);
+    Array above = Array::of<int64_t>(parents + 1);
+    auto *firsts = above.data<int64_t>();
+    if (!firsts)
+      return false;
+    Indices begins = tensor.positions(level);
+    begins.stride = format.kind == SPCC_COMPRESSED ? 1 : 2;
+    copyIndices(Indices::of(firsts), begins, parents);
+    firsts[parents] = tensor.entryCount(level);
+    if (!areOnePerEntry())
+      for (int64_t parent = 0; parent <= parents; ++parent)
+        firsts[parent] = first(firsts[parent]);
+    table = std::move(above);
+    step = 1;
+    return true;
+  }
+
+private:
+  Array table;
+  int64_t step = 1;
+};
+
+template <typename Item> Item *Expansion::allocateColumn() {
+  storage[storageUsed] = Array::of<Item>(entries.count);
+  return storage[storageUsed++].data<Item>();
+}
+
+/// Repeats each of a level's coordinates for the values under it.
+template <typename Index> Index *Expansion::spread(int level, const Leaves &leaves) {
+  auto *column = allocateColumn<Index>();
+  if (!column)
+    return nullptr;
+  bool isDense = tensor.type.levels[level].kind == SPCC_DENSE;
+  Indices coordinates = tensor.coordinates(level);
+  uint64_t size = levelSize(tensor.type.levels[level], tensor.sizes());
+  forEachShare(tensor.entryCount(level), chunksFor(entries.count),
+               [&](int64_t, int64_t begin, int64_t end) {
+                 // Whole vectors spare short runs a branch; the next run overwrites the excess.
+                 constexpr int64_t kVector = 16;
+                 int64_t limit = leaves.first(end);
+                 int64_t next = leaves.first(begin);
+                 uint64_t counted = begin % size;
+                 for (int64_t entry = begin; entry < end; ++entry) {
+                   Index coordinate = isDense ? counted : coordinates[entry];
+                   counted = counted + 1 == size ? 0 : counted + 1;
+                   int64_t from = std::exchange(next, leaves.first(entry + 1));
+                   if (next - from <= kVector && from + kVector <= limit)
+                     std::fill_n(column + from, kVector, coordinate);
+                   else
+                     std::fill(column + from, column + next, coordinate);
+                 }
+               });
+  return column;
+}
+
+template <typename Index>
+bool Expansion::joinBlocks(const std::array<Indices, kMaxLevels> &columns) {
+  auto levels = levelsOf(tensor.type);
+  for (size_t level = 0; level < levels.size(); ++level)
+    if (levels[level].part != SPCC_BLOCK)
+      entries.coordinates[levels[level].dimension] = columns[level];
+  for (size_t level = 0; level < levels.size(); ++level) {
+    if (levels[level].part != SPCC_BLOCK)
+      continue;
+    auto *joined = allocateColumn<Index>();
+    if (!joined)
+      return false;
+    Indices inBlock =
+        std::exchange(entries.coordinates[levels[level].dimension], Indices::of(joined));
+    forEachRange(entries.count, [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i)
+        joined[i] = columns[level][i] * levels[level].block_size + inBlock[i];
+    });
+  }
+  return true;
+}
+
+template <typename Index> bool Expansion::expandLevels() {
+  entries.count = tensor.spec.valueCount;
+  entries.values = tensor.spec.values;
+  std::array<Indices, kMaxLevels> columns;
+  Leaves leaves;
+  for (int level = tensor.type.level_count - 1; level >= 0; --level) {
+    bool isStored = leaves.areOnePerEntry() && tensor.type.levels[level].kind != SPCC_DENSE;
+    columns[level] =
+        isStored ? tensor.coordinates(level) : Indices::of(spread<Index>(level, leaves));
+    if (!columns[level].data || !leaves.climb(tensor, level))
+      return false;
+  }
+  return joinBlocks<Index>(columns);
+}
+
+template <typename Index, typename Value> bool Expansion::findNonzeros() {
+  const auto *cells = static_cast<const Value *>(tensor.spec.values);
+  uint64_t magnitudeBits = info(tensor.type.element).magnitudeBits;
+  auto isNonzero = [=](const Value &value) { return !isZero(value, magnitudeBits); };
+  int64_t chunks = chunksFor(tensor.spec.valueCount);
+  std::array<int64_t, kMaxThreads> starts;
+  forEachShare(tensor.spec.valueCount, chunks, [&](int64_t chunk, int64_t begin, int64_t end) {
+    starts[chunk] = std::count_if(cells + begin, cells + end, isNonzero);
+  });
+  for (int64_t chunk = 0; chunk < chunks; ++chunk)
+    entries.count += std::exchange(starts[chunk], entries.count);
+
+  int last = tensor.type.rank - 1;
+  std::array<Index *, SPCC_MAX_RANK> columns;
+  for (int i = 0; i <= last; ++i) {
+    columns[i] = allocateColumn<Index>();
+    entries.coordinates[i] = Indices::of(columns[i]);
+    if (!columns[i])
+      return false;
+  }
+  auto *values = allocateColumn<Value>();
+  entries.values = values;
+  if (!values)
+    return false;
+
+  forEachShare(tensor.spec.valueCount, chunks, [&](int64_t chunk, int64_t begin, int64_t end) {
+    std::array<uint64_t, SPCC_MAX_RANK> point;
+    for (int64_t i = last, rest = begin; i >= 0; rest /= tensor.sizes()[i--])
+      point[i] = rest % tensor.sizes()[i];
+    Index *inner = columns[last];
+    for (int64_t cell = begin, found = starts[chunk]; cell < end;) {
+      int64_t lineStart = cell - std::exchange(point[last], 0);
+      int64_t foundBefore = found;
+      for (int64_t stop = std::min(end, lineStart + tensor.sizes()[last]); cell < stop; ++cell)
+        if (isNonzero(cells[cell])) {
+          inner[found] = cell - lineStart;
+          values[found++] = cells[cell];
+        }
+      for (int i = 0; i < last; ++i)
+        std::fill(columns[i] + foundBefore, columns[i] + found, point[i]);
+      stepRowMajor(point.data(), tensor.sizes(), last);
+    }
+  });
+  return true;
+}
+
+const Entries *Expansion::expand() {
+  auto expandAs = [&]<typename Index>(Index) {
+    if (isSparse(tensor.type))
+      return expandLevels<Index>();
+    return withValueType(tensor.type.element,
+                         [&]<typename Value>(Value) { return findNonzeros<Index, Value>(); });
+  };
+  // Only a cursor skips the values that are in a gap or outside the shape.
+  if (tensor.spec.valueCount == 0 || tensor.order == Order::Gapped ||
+      hasOverhang(tensor.type, tensor.sizes())) {
+    if (!list.append(tensor))
+      return nullptr;
+    entries = list.entries();
+  } else if (!(hasWideSizes(tensor.type) ? expandAs(uint64_t{}) : expandAs(uint32_t{}))) {
+    return nullptr;
+  }
+  bool isCanonical = tensor.order == Order::Canonical;
+  entries.combine = isCanonical ? nullptr : info(tensor.type.element).add;
+  entries.ascendAlongLines = isCanonical && !hasInvertedBlock(tensor.type);
+  return &entries;
+}
+
+} // namespace spcc::rt
