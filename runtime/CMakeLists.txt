@@ -19,6 +19,7 @@ set(core
   convert/Recode.cpp
   named/Elements.cpp
   named/New.cpp
+  named/Output.cpp
   support/Builtins.cpp
   support/Element.cpp
   support/Error.cpp
@@ -34,3 +35,6 @@ set(core
 target_sources(spcc_runtime_sources INTERFACE ${core})
 set_source_files_properties(${core} DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-exceptions")
+
+add_subdirectory(files)
+add_subdirectory(program)
