@@ -19,7 +19,8 @@ Constant *ConstantData::null() const {
 }
 
 Constant *ConstantData::offset(Constant *address, int64_t bytes) const {
-  return ConstantExpr::getGetElementPtr(Type::getInt8Ty(module.getContext()), address, int64(bytes));
+  return ConstantExpr::getGetElementPtr(Type::getInt8Ty(module.getContext()), address,
+                                        int64(bytes));
 }
 
 Constant *ConstantData::fields(ArrayRef<Constant *> values) const {
