@@ -10,6 +10,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <filesystem>
+
 namespace spcc::driver {
 namespace {
 
@@ -128,6 +130,11 @@ void settleName(Options &options) {
                                           "and do not start with a digit");
 }
 
+std::filesystem::path normalize(const std::string &path) {
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored).lexically_normal();
+}
+
 void settle(Options &options) {
   require(!options.model.empty(), "name a model, such as model.mlir");
   require(options.isRun || !options.output.empty() || !options.header.empty() ||
@@ -135,7 +142,7 @@ void settle(Options &options) {
           "say what to make with -o, --header, --emit or --explain, or use `spcc run`");
   require(!options.isStatic || kindOfOutput(options.output) == OutputKind::Program,
           "--static is for a program: give -o a name without .o, .a or .so");
-  require(options.header.empty() || options.header != options.output,
+  require(options.header.empty() || normalize(options.header) != normalize(options.output),
           "-o and --header both name " + options.header);
   for (const std::string &path : {options.output, options.header})
     require(!llvm::sys::fs::equivalent(path, options.model), path + " would overwrite the model");
