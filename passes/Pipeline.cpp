@@ -1,6 +1,7 @@
 #include "passes/Pipeline.h"
 
 #include "codegen/Passes.h"
+#include "passes/sparsify/import/Passes.h"
 #include "passes/sparsify/kernel/Ops.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -15,7 +16,9 @@ namespace {
 
 void addRewritePasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
 
-void addImportPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
+void addImportPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
+  passes.addPass(import::createImportHlo());
+}
 
 void addPlanPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
 
@@ -27,6 +30,7 @@ void addLoopPasses(OpPassManager &passes, const PipelineOptions &options) {
 void addBufferPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
 
 void addCodegenPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
+  passes.addPass(import::createLowerMath());
   passes.addNestedPass<func::FuncOp>(codegen::createLowerToBranches());
   passes.addPass(codegen::createLowerToLlvm());
 }
@@ -54,6 +58,7 @@ void registerDialects(DialectRegistry &registry) {
 void registerPasses() {
   registerCanonicalizerPass();
   registerCSEPass();
+  import::registerimportPasses();
   codegen::registercodegenPasses();
 }
 

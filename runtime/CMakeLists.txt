@@ -20,6 +20,11 @@ set(core
   named/Elements.cpp
   named/New.cpp
   named/Output.cpp
+  routines/ComplexFunctions.cpp
+  routines/Fft.cpp
+  routines/Files.cpp
+  routines/LinearAlgebra.cpp
+  routines/SpecialFunctions.cpp
   support/Builtins.cpp
   support/Element.cpp
   support/Error.cpp

@@ -82,6 +82,22 @@ OpFoldResult SizeOp::fold(FoldAdaptor /*adaptor*/) {
   return {};
 }
 
+static bool isZero(Value value) {
+  if (auto pair = value.getDefiningOp<complex::CreateOp>())
+    return llvm::all_of(pair.getOperands(), isZero);
+  if (auto constant = value.getDefiningOp<complex::ConstantOp>())
+    return llvm::all_of(constant.getValue().getAsValueRange<FloatAttr>(),
+                        [](const APFloat &part) { return part.isPosZero(); });
+  return matchPattern(value, m_AnyZeroFloat());
+}
+
+OpFoldResult FunctionOp::fold(FoldAdaptor /*adaptor*/) {
+  if (!getKeepsZero() || !llvm::all_of(getArguments(), isZero))
+    return {};
+  return getNumOperands() == 1 ? OpFoldResult(getArguments().front())
+                               : mlir::Builder(getContext()).getZeroAttr(getType());
+}
+
 LogicalResult RequireOp::canonicalize(RequireOp op, PatternRewriter &rewriter) {
   if (!matchPattern(op.getCondition(), m_One()))
     return failure();

@@ -141,6 +141,18 @@ def Kernel_SizeOp : Kernel_Op<"size", [Pure]> {
   let hasFolder = 1;
 }
 
+def Kernel_FunctionOp : Kernel_Op<"function", [Pure, SameOperandsAndResultType] #
+                                              ElementwiseMappable.traits> {
+  let summary = "Calls a C function of numbers that has no effects, as those of libm";
+  let description = [{
+    `keepsZero` promises that where all arguments are zero, the result is too.
+  }];
+  let arguments = (ins StrAttr:$callee, Variadic<AnyType>:$arguments, UnitAttr:$keepsZero);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "$callee `(` $arguments `)` attr-dict `:` type($result)";
+  let hasFolder = 1;
+}
+
 def Kernel_ConstantOp : Kernel_Op<"constant", [Pure]> {
   let summary = "A tensor whose elements are known, and are not all the same";
   let description = [{

@@ -1,0 +1,15 @@
+// Functions of f32 as straight-line code, for scalars and vectors alike. Each
+// is within 2 ULP on every input, subnormal numbers, infinities and NaN included.
+#pragma once
+
+#include "passes/sparsify/import/scalar/Real.h"
+
+namespace spcc::import {
+
+Real approximateExp(Real x);
+Real approximateExpm1(Real x);
+Real approximateLog(Real x);
+Real approximateLog1p(Real x);
+Real approximateTanh(Real x);
+
+} // namespace spcc::import

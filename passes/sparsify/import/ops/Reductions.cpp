@@ -1,0 +1,116 @@
+#include "passes/sparsify/import/ops/Lowerings.h"
+#include "passes/sparsify/import/ops/Sums.h"
+
+using namespace mlir;
+
+namespace spcc::import {
+namespace {
+
+using hlo::Kind;
+
+bool isSum(Region &region) {
+  auto add = hlo::returnedBy(region).front().getDefiningOp<hlo::ElementwiseOp>();
+  return region.getNumArguments() == 2 && add && add.getKind() == Kind::Add &&
+         std::ranges::is_permutation(Values(add.getInputs()), Values(region.getArguments()));
+}
+
+/// Adds up terms of type `accumulatorOf(element)`.
+Value sum(Importer &b, ValueRange extents, Value init, Type element, Importer::Body terms) {
+  Type wide = accumulatorOf(element);
+  Values total = b.accumulate(extents, convert(b, init, element, wide), terms,
+                              [&](ValueRange earlier, ValueRange later) {
+                                return Values{compute(b, Kind::Add, wide, {earlier[0], later[0]})};
+                              });
+  return convert(b, total.front(), wide, element);
+}
+
+} // namespace
+
+Value sumOfProducts(Importer &b, ValueRange extents, Type left, Type right, Type result,
+                    Importer::Body body) {
+  Type wide = accumulatorOf(result);
+  auto product = [&](ValueRange point) {
+    Values factors = body(point);
+    return Values{
+        compute(b, Kind::Multiply, wide,
+                {convert(b, factors[0], left, wide), convert(b, factors[1], right, wide)})};
+  };
+  if (extents.empty())
+    return convert(b, product({}).front(), wide, result);
+  return sum(b, extents, b.zero(signless(result)), result, product);
+}
+
+Values lower(Importer &b, hlo::ReduceOp op) {
+  Values inputs = b.imported(op.getInputs());
+  Values inits = b.imported(op.getInitValues());
+  Values sizes = b.commonShape(inputs);
+  hlo::List kept = hlo::otherDimensions(std::ssize(sizes), op.getDimensions());
+  hlo::List folded = hlo::otherDimensions(std::ssize(sizes), kept);
+  return b.tabulate(pick(sizes, kept), [&](ValueRange outer) -> Values {
+    auto terms = [&](ValueRange inner) {
+      Values point(sizes.size());
+      place(point, kept, outer);
+      place(point, folded, inner);
+      return b.allAt(inputs, point);
+    };
+    if (!isSum(op.getBody()))
+      return b.accumulate(pick(sizes, folded), inits, terms,
+                          [&](ValueRange earlier, ValueRange later) {
+                            return b.inlineScalarRegion(op.getBody(), earlier, later);
+                          });
+    Type element = hlo::elementOf(op.getResult(0));
+    return {sum(b, pick(sizes, folded), inits.front(), element, [&](ValueRange inner) {
+      return Values{convert(b, terms(inner).front(), element, accumulatorOf(element))};
+    })};
+  });
+}
+
+Values lower(Importer &b, hlo::DotGeneralOp op) {
+  struct Side {
+    Value tensor;
+    ArrayRef<int64_t> batching;
+    ArrayRef<int64_t> contracting;
+    Values sizes = {};
+    hlo::List free = {};
+  };
+  std::array sides{Side{b.imported(op.getLhs()), op.getLhsBatchingDimensions(),
+                        op.getLhsContractingDimensions()},
+                   Side{b.imported(op.getRhs()), op.getRhsBatchingDimensions(),
+                        op.getRhsContractingDimensions()}};
+  for (Side &side : sides) {
+    side.sizes = b.shape(side.tensor);
+    side.free = hlo::otherDimensions(std::ssize(side.sizes), side.batching, side.contracting);
+  }
+  auto shared = [&](ArrayRef<int64_t> Side::*list, StringRef role) {
+    Values sizes;
+    for (auto [left, right] : llvm::zip_equal(sides[0].*list, sides[1].*list))
+      sizes.push_back(
+          b.agree(sides[0].sizes[left], sides[1].sizes[right],
+                  "the sizes of " + role + " dimensions " + Twine(left) + " and " + Twine(right)));
+    return sizes;
+  };
+  Values sizes = shared(&Side::batching, "batching");
+  Values extents = shared(&Side::contracting, "contracting");
+  for (const Side &side : sides)
+    sizes.append(pick(side.sizes, side.free));
+
+  return {b.tabulateOne(sizes, [&](ValueRange outer) {
+    auto factors = [&](ValueRange inner) {
+      Values elements;
+      size_t next = sides[0].batching.size();
+      for (const Side &side : sides) {
+        Values point(side.sizes.size());
+        place(point, side.batching, outer.take_front(side.batching.size()));
+        place(point, side.contracting, inner);
+        place(point, side.free, outer.slice(next, side.free.size()));
+        next += side.free.size();
+        elements.push_back(b.at(side.tensor, point));
+      }
+      return elements;
+    };
+    return sumOfProducts(b, extents, hlo::elementOf(op.getLhs()), hlo::elementOf(op.getRhs()),
+                         hlo::elementOf(op), factors);
+  })};
+}
+
+} // namespace spcc::import

@@ -1,0 +1,128 @@
+#include "runtime/routines/Functions.h"
+
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace spcc::rt {
+namespace {
+
+using std::numbers::pi;
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kEpsilon = std::numeric_limits<double>::epsilon() / 4;
+
+/// The Bernoulli numbers B2, B4, ..., of the asymptotic series below.
+constexpr std::array kBernoulli{1.0 / 6,       -1.0 / 30,      1.0 / 42, -1.0 / 30,
+                                5.0 / 66,      -691.0 / 2730,  7.0 / 6,  -3617.0 / 510,
+                                43867.0 / 798, -174611.0 / 330};
+/// From here up, those series reach full precision.
+constexpr double kLarge = 12;
+
+bool isWhole(double x) { return x == std::floor(x); }
+
+/// For s > 1 and q > 0: a few terms, then the Euler-Maclaurin formula for the rest.
+double positiveZeta(double s, double q) {
+  double sum = 0;
+  while (q < kLarge + s) {
+    double term = std::pow(q++, -s);
+    sum += term;
+    if (term <= kEpsilon * sum)
+      return sum;
+  }
+  double tail = (q / (s - 1)) + 0.5;
+  double factor = s / (2 * q);
+  double n = 2;
+  for (double bernoulli : kBernoulli) {
+    tail += bernoulli * factor;
+    factor *= (s + n - 1) / q * (s + n) / q / ((n + 1) * (n + 2));
+    n += 2;
+  }
+  return sum + (tail * std::pow(q, -s));
+}
+
+} // namespace
+
+double spcc_rt_bessel_i1e(double x) {
+  double size = std::abs(x);
+  double sum = 1;
+  double term = 1;
+  if (size < 20) {
+    for (int k = 1; term > kEpsilon * sum; ++k) {
+      term *= x * x / (4 * k * (k + 1));
+      sum += term;
+    }
+    return x / 2 * sum * std::exp(-size);
+  }
+  for (int k = 1; k < 40 && std::abs(term) > kEpsilon; ++k) {
+    term *= ((2 * k) - 3) * ((2 * k) + 1) / (8 * k * size);
+    sum += term;
+  }
+  return std::copysign(sum / std::sqrt(2 * pi) / std::sqrt(size), x);
+}
+
+double spcc_rt_digamma(double x) {
+  if (x <= 0)
+    return isWhole(x) ? kNaN : spcc_rt_digamma(1 - x) - (pi / std::tan(pi * (x - std::round(x))));
+  double sum = 0;
+  while (x < kLarge)
+    sum += 1 / x++;
+  double tail = 0;
+  for (size_t k = kBernoulli.size(); k > 0; --k)
+    tail = (tail + (kBernoulli[k - 1] / static_cast<double>(2 * k))) / (x * x);
+  return std::log(x) - sum - ((0.5 / x) + tail);
+}
+
+double spcc_rt_erf_inv(double x) {
+  double size = std::abs(x);
+  if (!(size < 1))
+    return size == 1 ? x * kInfinity : kNaN;
+  constexpr double kSlopeAtZero = 2 * std::numbers::inv_sqrtpi;
+  if (size < 1e-9)
+    return x / kSlopeAtZero;
+  // Winitzki's estimate has two good digits, and each of Halley's steps triples them.
+  constexpr double kShape = 0.147;
+  double spread = -std::log1p(-size * size) / kShape;
+  double middle = (2 / (pi * kShape)) - (spread * kShape / 2);
+  double y = std::sqrt(spread / (std::sqrt((middle * middle) + spread) + middle));
+  for (int step = 0; step < 3; ++step) {
+    double excess = size < 0.5 ? std::erf(y) - size : (1 - size) - std::erfc(y);
+    y -= excess / ((kSlopeAtZero * std::exp(-y * y)) + (y * excess));
+  }
+  return std::copysign(y, x);
+}
+
+double spcc_rt_lgamma(double x) {
+  int sign = 0;
+  return lgamma_r(x, &sign);
+}
+
+double spcc_rt_polygamma(double order, double x) {
+  if (order == 0)
+    return spcc_rt_digamma(x);
+  if (order < 0 || !isWhole(order))
+    return kNaN;
+  double sign = isWhole(order / 2) ? -1 : 1;
+  return sign * std::tgamma(order + 1) * spcc_rt_zeta(order + 1, x);
+}
+
+double spcc_rt_zeta(double s, double q) {
+  if (!(s > 1) || std::isnan(q))
+    return s == 1 ? kInfinity : kNaN;
+  if (std::isinf(s))
+    return q > 0 ? std::pow(q, -s) : kNaN;
+  if (q > 0)
+    return std::isinf(q) ? 0 : positiveZeta(s, q);
+  bool isEven = isWhole(s / 2);
+  if (!isWhole(s) || (isWhole(q) && !isEven))
+    return kNaN;
+  if (isWhole(q))
+    return kInfinity;
+  // The terms with a negative base are a difference of two more such sums.
+  double fraction = q - std::floor(q);
+  double negatives = positiveZeta(s, std::ceil(q) - q) - positiveZeta(s, 1 - q);
+  return positiveZeta(s, fraction) + (isEven ? negatives : -negatives);
+}
+
+} // namespace spcc::rt
