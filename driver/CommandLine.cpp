@@ -92,9 +92,11 @@ void addRunOptions(CLI::App &app, Options &options) {
           "The next argument: .mtx, .tns, .npy or .npz, gzipped or not");
   addList(app, "--output", options.outputs, "FILE",
           "The next result: .mtx, .tns or .npy. With none, print a summary");
-  app.add_option("--repeat", options.repeat, "Call the model N times, and print the timings")
+  app.add_option("--repeat", options.repeat, "Call the model N more times, and time them")
       ->type_name("N")
       ->check(CLI::Range(int64_t{1}, std::numeric_limits<int64_t>::max()).description(""));
+  app.add_flag("--freeze", options.freeze,
+               "Let the model cache faster layouts of its inputs between calls");
 }
 
 void require(bool condition, const std::string &problem) {

@@ -32,6 +32,7 @@ struct Options {
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
   std::optional<int64_t> repeat;
+  bool freeze = false;
 };
 
 } // namespace spcc::driver

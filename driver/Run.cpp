@@ -3,6 +3,7 @@
 #include "codegen/Link.h"
 #include "driver/Compilation.h"
 #include "driver/Diagnostics.h"
+#include "driver/Unpack.h"
 
 #include <csignal>
 
@@ -30,18 +31,24 @@ Expected<Command> link(const codegen::Target &target, StringRef object, const Sc
   return Command{"qemu-" + target.architecture().str(), *program};
 }
 
-Error addArguments(Command &command, const Options &options) {
-  for (const std::string &input : options.inputs)
-    append_values(command, "--input", input);
+Error addArguments(Command &command, const Options &options, const Scratch &scratch) {
+  for (auto [index, input] : enumerate(options.inputs)) {
+    Expected<std::string> path = unpack(input, scratch.path("input" + std::to_string(index)));
+    if (!path)
+      return createStringError(input + ": " + toString(path.takeError()));
+    append_values(command, "--input", *path, "--label", input);
+  }
   for (const std::string &output : options.outputs)
     append_values(command, "--output", output);
   if (options.repeat)
     append_values(command, "--repeat", std::to_string(*options.repeat));
+  if (options.freeze)
+    command.emplace_back("--freeze");
   return Error::success();
 }
 
-Expected<int> execute(Command command, const Options &options) {
-  if (Error error = addArguments(command, options))
+Expected<int> execute(Command command, const Options &options, const Scratch &scratch) {
+  if (Error error = addArguments(command, options, scratch))
     return error;
   outs().flush();
   Expected<int> status = codegen::execute(command);
@@ -73,7 +80,7 @@ int run(const Options &options) {
   object.reset();
   compilation.reset();
 
-  Expected<int> status = execute(std::move(*command), options);
+  Expected<int> status = execute(std::move(*command), options, *scratch);
   return status ? *status : refuse(status.takeError());
 }
 
