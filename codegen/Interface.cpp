@@ -42,9 +42,10 @@ FailureOr<Interface> Interface::of(ModuleOp module, StringRef name) {
   return interface;
 }
 
-std::string toIdentifierPart(StringRef text) {
+std::string toIdentifierPart(StringRef text, StringRef alsoAllowed) {
   std::string part = text.str();
-  std::ranges::replace_if(part, std::not_fn(llvm::isAlnum), '_');
+  std::ranges::replace_if(
+      part, [&](char c) { return !llvm::isAlnum(c) && !alsoAllowed.contains(c); }, '_');
   return part;
 }
 

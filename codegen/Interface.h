@@ -31,6 +31,6 @@ struct Interface {
 };
 
 /// `text` with an underscore for each character that C does not allow in a name.
-std::string toIdentifierPart(llvm::StringRef text);
+std::string toIdentifierPart(llvm::StringRef text, llvm::StringRef alsoAllowed = "");
 
 } // namespace spcc::codegen

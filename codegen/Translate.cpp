@@ -66,24 +66,22 @@ LogicalResult defineGlobals(ModuleOp source, llvm::Module &module, ConstantData 
   return success();
 }
 
+using Bodies = DenseMap<Operation *, llvm::Function *>;
+
 /// Gives each function its CPU, and a local name that tells a profile whose it is.
-void localizeFunctions(ModuleOp source, llvm::Module &module, StringRef name,
-                       DenseMap<Operation *, llvm::Function *> &translated) {
-  for (auto function : source.getOps<LLVM::LLVMFuncOp>())
-    if (!function.isExternal())
-      translated[function] = module.getFunction(function.getName());
+Bodies localizeFunctions(ModuleOp source, llvm::Module &module, StringRef prefix) {
+  Bodies bodies;
   for (auto function : source.getOps<LLVM::LLVMFuncOp>()) {
-    llvm::Function *body = translated.lookup(function);
-    if (!body)
+    if (function.isExternal())
       continue;
+    llvm::Function *body = bodies[function] = module.getFunction(function.getName());
     body->setLinkage(llvm::GlobalValue::InternalLinkage);
     body->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
-    StringRef words = function.getName();
-    body->setName(name + "." +
-                  llvm::join(llvm::map_to_vector(llvm::split(words, '.'), toIdentifierPart), "."));
+    body->setName(prefix + "." + toIdentifierPart(function.getName(), /*alsoAllowed=*/".-"));
     if (auto cpu = function->getAttrOfType<kernel::CpuAttr>(kernel::kCpuAttr))
       Target::specialize(*body, cpu);
   }
+  return bodies;
 }
 
 void followCAbi(llvm::Function &function) {
@@ -123,8 +121,7 @@ std::unique_ptr<llvm::Module> translate(ModuleOp source, const Interface &interf
     return nullptr;
   module->setPICLevel(llvm::PICLevel::BigPIC);
 
-  DenseMap<Operation *, llvm::Function *> translated;
-  localizeFunctions(source, *module, interface.name, translated);
+  Bodies translated = localizeFunctions(source, *module, interface.name);
   ConstantData data(*module);
   if (failed(defineGlobals(source, *module, data)))
     return nullptr;

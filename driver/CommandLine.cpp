@@ -53,10 +53,10 @@ void addCompileOptions(CLI::App &app, Options &options) {
   auto setStorage = [&](const std::string &name) {
     pipeline.storage = name == "runtime" ? Storage::Runtime : Storage::Buffers;
   };
-  app.add_option_function<std::string>("--storage", setStorage,
-                                       "How the object holds sparse values; buffers by default")
-      ->type_name("KIND")
-      ->check(CLI::IsMember({"buffers", "runtime"}));
+  app.add_option_function<std::string>(
+         "--storage", setStorage, "Hold sparse values in buffers (the default), or in the runtime")
+      ->type_name("buffers|runtime")
+      ->check(CLI::IsMember({"buffers", "runtime"}).description(""));
   app.add_flag_callback(
       "--explain", [&] { pipeline.explanation = &llvm::outs(); },
       "Print the plan: formats, fusion and loop orders");
@@ -78,13 +78,13 @@ void addBuildOptions(CLI::App &app, Options &options) {
                  "X.o is an object; X.a and X.so carry the runtime; any other\n"
                  "name is a program with the options of `spcc run`")
       ->type_name("FILE");
-  CLI::Option *header =
-      app.add_option("--header", options.header, "Write the C header")->type_name("FILE");
-  CLI::Option *isStatic = app.add_flag("--static", options.isStatic, "Link a program statically");
-  app.add_option("--emit", options.emit, "Print the IR after a stage, or write it to -o")
+  app.add_option("--header", options.header, "Write the C header")->type_name("FILE");
+  app.add_flag("--static", options.isStatic, "Link a program statically");
+  app.add_option("--emit", options.emit,
+                 "Print the IR after a stage, or write it to -o:\n" +
+                     llvm::join(emitStages(), ", "))
       ->type_name("STAGE")
-      ->check(CLI::IsMember(emitStages()))
-      ->excludes(header, isStatic);
+      ->check(CLI::IsMember(emitStages()).description(""));
 }
 
 void addRunOptions(CLI::App &app, Options &options) {
@@ -142,6 +142,8 @@ void settle(Options &options) {
   require(options.isRun || !options.output.empty() || !options.header.empty() ||
               !options.emit.empty() || options.pipeline.explanation,
           "say what to make with -o, --header, --emit or --explain, or use `spcc run`");
+  require(options.emit.empty() || (options.header.empty() && !options.isStatic),
+          "--emit stops before there is anything for --header or --static");
   require(!options.isStatic || kindOfOutput(options.output) == OutputKind::Program,
           "--static is for a program: give -o a name without .o, .a or .so");
   require(options.header.empty() || normalize(options.header) != normalize(options.output),
