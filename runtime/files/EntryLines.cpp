@@ -4,25 +4,49 @@
 #include "runtime/support/Parallel.h"
 #include "runtime/tensor/Cursor.h"
 
+#include <fast_float/fast_float.h>
+
 #include <charconv>
 #include <cinttypes>
+#include <cmath>
 
 namespace spcc::rt {
 namespace {
 
-bool parseCoordinate(std::string_view field, int dimension, int64_t size, uint64_t &coordinate) {
-  Number number;
-  if (!parseInteger(field, number))
-    return false;
+bool readInteger(Fields &fields, Number &number) {
+  int64_t plain = 0;
+  if (!fields.take([&](auto... text) { return std::from_chars(text..., plain); }))
+    return parseInteger(fields.next(), number);
+  number = Number::ofInteger(plain);
+  return true;
+}
+
+bool readReal(Fields &fields, double &value) {
+  Fields start = fields;
+  // An infinity may be an overflow.
+  if (fields.take([&](auto... text) { return fast_float::from_chars(text..., value); }) &&
+      !std::isinf(value))
+    return true;
+  fields = start;
+  return parseReal(fields.next(), value);
+}
+
+[[gnu::cold]] bool refuseCoordinate(Number number, int dimension, int64_t limit) {
   if (number.integer < 1)
     return fail(SPCC_FILE_ERROR, "found the coordinate %s, but this format counts from 1%s",
                 number.describe().data(),
                 number.integer == 0 ? "; if the file is zero-based, add 1 to each coordinate" : "");
+  return fail(SPCC_FILE_ERROR, "the coordinate %s is out of range: dimension %d has size %" PRId64,
+              number.describe().data(), dimension, limit);
+}
+
+bool parseCoordinate(Fields &fields, int dimension, int64_t size, uint64_t &coordinate) {
+  Number number;
+  if (!readInteger(fields, number))
+    return false;
   int64_t limit = size == SPCC_DYNAMIC ? INT64_MAX : size;
-  if (number.integer > limit)
-    return fail(SPCC_FILE_ERROR,
-                "the coordinate %s is out of range: dimension %d has size %" PRId64,
-                number.describe().data(), dimension, limit);
+  if (number.integer < 1 || number.integer > limit)
+    return refuseCoordinate(number, dimension, limit);
   coordinate = static_cast<uint64_t>(number.integer) - 1;
   return true;
 }
@@ -32,13 +56,13 @@ bool parseValue(Fields &fields, const EntryLayout &layout, Number &value) {
     value = Number::ofInteger(1);
     return true;
   }
-  bool isParsed = isFloating(layout.element) ? parseReal(fields.next(), value.real)
-                                             : parseInteger(fields.next(), value);
-  return isParsed && (layout.valueFields == 1 || parseReal(fields.next(), value.imaginary));
+  bool isParsed =
+      isFloating(layout.element) ? readReal(fields, value.real) : readInteger(fields, value);
+  return isParsed && (layout.valueFields == 1 || readReal(fields, value.imaginary));
 }
 
 /// A wrong count of fields explains a failure better than whichever field was tripped over.
-bool explainFailure(const Fields &line, const EntryLayout &layout) {
+[[gnu::cold]] bool explainFailure(const Fields &line, const EntryLayout &layout) {
   size_t rank = layout.sizes.size();
   if (line.count() == std::ssize(layout.sizes) + layout.valueFields)
     return false;
@@ -49,11 +73,11 @@ bool explainFailure(const Fields &line, const EntryLayout &layout) {
               line.line().size() == line.rest().size() ? "; the file may be cut off" : "");
 }
 
-bool parseEntry(Fields &fields, const EntryLayout &layout, EntryTable &table) {
+[[gnu::flatten]] bool parseEntry(Fields &fields, const EntryLayout &layout, EntryTable &table) {
   const Fields line = fields;
   std::array<uint64_t, SPCC_MAX_RANK> point;
   for (size_t d = 0; d < layout.sizes.size(); ++d)
-    if (!parseCoordinate(fields.next(), d, layout.sizes[d], point[d]))
+    if (!parseCoordinate(fields, d, layout.sizes[d], point[d]))
       return explainFailure(line, layout);
   Number value;
   if (!parseValue(fields, layout, value) || !fields.isLineDone())

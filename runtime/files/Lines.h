@@ -3,6 +3,8 @@
 
 #include "runtime/files/Source.h"
 
+#include <system_error>
+
 namespace spcc::rt {
 
 /// Walks through whole lines of text.
@@ -14,9 +16,20 @@ public:
   std::string_view next() {
     skipBlanks();
     const char *start = position;
-    while (position != end && (static_cast<unsigned char>(*position) > ' ' || !isSpace(*position)))
+    while (position != end && !isSpace(*position))
       ++position;
     return {start, position};
+  }
+
+  /// Takes the next field if `fromChars` reads all of it. Numbers nearly always are such
+  /// fields, and this way their characters are looked at once.
+  template <typename FromChars> bool take(FromChars fromChars) {
+    skipBlanks();
+    auto [stop, error] = fromChars(position, end);
+    if (error != std::errc{} || (stop != end && !isSpace(*stop)))
+      return false;
+    position = stop;
+    return true;
   }
 
   /// Whether nothing but a comment is left of this line.
