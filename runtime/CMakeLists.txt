@@ -17,6 +17,8 @@ set(core
   convert/FillLevels.cpp
   convert/FillRows.cpp
   convert/Recode.cpp
+  mlir/Files.cpp
+  mlir/Tensors.cpp
   named/Elements.cpp
   named/New.cpp
   named/Output.cpp
@@ -39,7 +41,7 @@ set(core
   tensor/View.cpp)
 target_sources(spcc_runtime_sources INTERFACE ${core})
 set_source_files_properties(${core} DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES
-  COMPILE_OPTIONS "-O2;-fno-exceptions")
+  COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-exceptions")
 
 add_subdirectory(files)
 add_subdirectory(program)

@@ -56,8 +56,7 @@ void RunBuilder::destroy() {
   *link = next;
   for (int64_t chunk = 0; runs && chunk < chunks; ++chunk)
     setArrays(runs[chunk], {}, {});
-  Array memory(Buffer::holding(this));
-  this->~RunBuilder();
+  destroyInBuffer(this);
 }
 
 int32_t RunBuilder::rowLengthWidth() const {

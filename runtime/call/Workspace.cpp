@@ -80,10 +80,8 @@ void releaseWorkspaces() {
   std::bitset<kSlotCount> taken;
   for (size_t i = 0; i < kSlotCount; ++i) {
     taken[i] = slots[i].take();
-    if (Workspace *workspace = taken[i] ? std::exchange(slots[i].workspace, nullptr) : nullptr) {
-      workspace->~Workspace();
-      Array memory(Buffer::holding(workspace));
-    }
+    if (Workspace *workspace = taken[i] ? std::exchange(slots[i].workspace, nullptr) : nullptr)
+      destroyInBuffer(workspace);
   }
   if (taken.all())
     releaseConstantViews();

@@ -1,4 +1,4 @@
-#include "runtime/convert/Entries.h"
+#include "runtime/convert/Expansion.h"
 #include "runtime/convert/Fill.h"
 #include "runtime/convert/Recode.h"
 #include "runtime/support/Parallel.h"
@@ -36,15 +36,18 @@ TensorPtr buildDense(const Type &type, const int64_t *sizes, const Entries &entr
   return tensor;
 }
 
-bool fillsByRows(const Type &type) { return type.level_count > 1 && isRows(type); }
-
-bool needsWideIndices(const Type &type, int64_t count) {
-  auto isLarge = [](auto size) { return size > UINT32_MAX; };
+/// Whether the format has more than one row, and few enough to number in 32 bits.
+bool suitsFillRows(const Type &type) {
+  if (type.level_count == 1 || !isRows(type))
+    return false;
   double rows = 1;
-  if (fillsByRows(type))
-    for (const spcc_level &level : levelsOf(type).first(type.level_count - 1))
-      rows *= static_cast<double>(levelSize(level, type.shape));
-  return isLarge(count) || isLarge(rows) || hasWideSizes(type);
+  for (const spcc_level &level : levelsOf(type).first(type.level_count - 1))
+    rows *= static_cast<double>(levelSize(level, type.shape));
+  return rows <= UINT32_MAX;
+}
+
+int32_t workingWidth(const Type &type, const Entries &entries) {
+  return entries.count > UINT32_MAX || hasWideSizes(type) ? 64 : 32;
 }
 
 /// Fills a draft with arrays that loops can be typed for, then gives `tensor` its own kind.
@@ -56,15 +59,41 @@ bool fill(Tensor &tensor, const Entries &entries, const Tensor *donor) {
     levels[level].flags |= SPCC_SOA;
   }
   type.levels = levels.data();
-  bool isWide = type.coordinate_width == 64 || needsWideIndices(type, entries.count);
-  type.position_width = type.coordinate_width = isWide ? 64 : 32;
+  type.position_width = type.coordinate_width = workingWidth(type, entries);
 
   Tensor draft(type, type.shape);
   Donors donors = {haveSameFormat(type, tensor.type) ? donor : nullptr, donor};
-  if (!(fillsByRows(type) ? fillRows : fillLevels)(draft, entries, donors))
+  if (!(type.coordinate_width == 32 && suitsFillRows(type) ? fillRows : fillLevels)(draft, entries,
+                                                                                    donors))
     return false;
   tensor.shareArray(Tensor::kValues, draft);
   return recodePattern(tensor, draft, donor);
+}
+
+/// Whether a matrix that is not to be rows, such as COO or DCSR, sorts fastest as rows.
+bool sortsAsRows(const Type &type, const Entries &entries) {
+  if (type.rank != 2 || type.level_count != 2 || isRows(type) ||
+      type.shape[type.levels[0].dimension] > 2 * entries.count)
+    return false;
+  Indices rows = entries.coordinates[type.levels[0].dimension];
+  return withIndexType(rows.width, [&]<typename Index>(Index) {
+    const auto *row = static_cast<const Index *>(rows.data);
+    for (int64_t i = 1; i < entries.count; ++i)
+      if (row[i * rows.stride] < row[(i - 1) * rows.stride])
+        return true;
+    return false;
+  });
+}
+
+bool fillByWayOfRows(Tensor &tensor, const Entries &entries, const Tensor *donor) {
+  std::array<spcc_level, 2> levels = {
+      {{SPCC_DENSE, tensor.type.levels[0].dimension, 0, SPCC_WHOLE, 0},
+       {SPCC_COMPRESSED, tensor.type.levels[1].dimension, 0, SPCC_WHOLE, 0}}};
+  int32_t width = workingWidth(tensor.type, entries);
+  Tensor rows({tensor.type.element, 2, nullptr, 2, levels.data(), width, width}, tensor.sizes());
+  Expansion expansion(rows);
+  const Entries *sorted = fill(rows, entries, nullptr) ? expansion.expand() : nullptr;
+  return sorted && fill(tensor, *sorted, donor);
 }
 
 bool fillWithoutZeros(Tensor &tensor, const Entries &entries, const Tensor *donor) {
@@ -83,11 +112,14 @@ TensorPtr build(const Type &type, const int64_t *sizes, const Entries &entries,
   if (!isSparse(type))
     return buildDense(type, sizes, entries, donor);
   TensorPtr tensor = Tensor::make(type, sizes);
+  if (!tensor)
+    return nullptr;
   bool dropsZeros = std::ranges::any_of(
       levelsOf(type), [](const spcc_level &level) { return level.kind == SPCC_TWO_OF_FOUR; });
-  if (!tensor || !(dropsZeros ? fillWithoutZeros : fill)(*tensor, entries, donor))
-    return nullptr;
-  return tensor;
+  auto *method = dropsZeros ? fillWithoutZeros : fill;
+  if (!dropsZeros && sortsAsRows(tensor->type, entries))
+    method = fillByWayOfRows;
+  return method(*tensor, entries, donor) ? std::move(tensor) : nullptr;
 }
 
 } // namespace spcc::rt

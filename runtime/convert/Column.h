@@ -25,9 +25,9 @@ public:
     copyIndices(Indices::of(target), source, entries.count);
     if (level.part != SPCC_WHOLE)
       forEachRange(entries.count, [&](int64_t begin, int64_t end) {
-        Index blockSize = level.block_size;
+        spcc_level format = level;
         for (int64_t i = begin; i < end; ++i)
-          target[i] = level.part == SPCC_BLOCK ? target[i] / blockSize : target[i] % blockSize;
+          target[i] = levelCoordinate(format, target[i]);
       });
     return true;
   }

@@ -56,14 +56,20 @@ private:
   int64_t step = 1;
 };
 
-template <typename Item> Item *Expansion::allocateColumn() {
-  storage[storageUsed] = Array::of<Item>(entries.count);
-  return storage[storageUsed++].data<Item>();
+/// An item for each entry. Null on failure.
+void *Expansion::allocate(int64_t itemBytes) {
+  storage[storageUsed] = Array::allocate(entries.count, itemBytes);
+  return storage[storageUsed++].data();
+}
+
+Indices Expansion::allocateColumn() {
+  int32_t width = hasWideSizes(tensor.type) ? 64 : 32;
+  return {allocate(width / 8), width};
 }
 
 /// Repeats each of a level's coordinates for the values under it.
 template <typename Index> Index *Expansion::spread(int level, const Leaves &leaves) {
-  auto *column = allocateColumn<Index>();
+  auto *column = static_cast<Index *>(allocateColumn().data);
   if (!column)
     return nullptr;
   bool isDense = tensor.type.levels[level].kind == SPCC_DENSE;
@@ -98,7 +104,7 @@ bool Expansion::joinBlocks(const std::array<Indices, kMaxLevels> &columns) {
   for (size_t level = 0; level < levels.size(); ++level) {
     if (levels[level].part != SPCC_BLOCK)
       continue;
-    auto *joined = allocateColumn<Index>();
+    auto *joined = static_cast<Index *>(allocateColumn().data);
     if (!joined)
       return false;
     Indices inBlock =
@@ -126,7 +132,7 @@ template <typename Index> bool Expansion::expandLevels() {
   return joinBlocks<Index>(columns);
 }
 
-template <typename Index, typename Value> bool Expansion::findNonzeros() {
+template <typename Value> bool Expansion::findNonzeros() {
   const auto *cells = static_cast<const Value *>(tensor.spec.values);
   uint64_t magnitudeBits = info(tensor.type.element).magnitudeBits;
   auto isNonzero = [=](const Value &value) { return !isZero(value, magnitudeBits); };
@@ -139,14 +145,12 @@ template <typename Index, typename Value> bool Expansion::findNonzeros() {
     entries.count += std::exchange(starts[chunk], entries.count);
 
   int last = tensor.type.rank - 1;
-  std::array<Index *, SPCC_MAX_RANK> columns;
   for (int i = 0; i <= last; ++i) {
-    columns[i] = allocateColumn<Index>();
-    entries.coordinates[i] = Indices::of(columns[i]);
-    if (!columns[i])
+    entries.coordinates[i] = allocateColumn();
+    if (!entries.coordinates[i].data)
       return false;
   }
-  auto *values = allocateColumn<Value>();
+  auto *values = static_cast<Value *>(allocate(sizeof(Value)));
   entries.values = values;
   if (!values)
     return false;
@@ -155,17 +159,16 @@ template <typename Index, typename Value> bool Expansion::findNonzeros() {
     std::array<uint64_t, SPCC_MAX_RANK> point;
     for (int64_t i = last, rest = begin; i >= 0; rest /= tensor.sizes()[i--])
       point[i] = rest % tensor.sizes()[i];
-    Index *inner = columns[last];
     for (int64_t cell = begin, found = starts[chunk]; cell < end;) {
-      int64_t lineStart = cell - std::exchange(point[last], 0);
-      int64_t foundBefore = found;
+      int64_t lineStart = cell - point[last];
       for (int64_t stop = std::min(end, lineStart + tensor.sizes()[last]); cell < stop; ++cell)
         if (isNonzero(cells[cell])) {
-          inner[found] = cell - lineStart;
+          point[last] = cell - lineStart;
+          for (int i = 0; i <= last; ++i)
+            entries.coordinates[i].set(found, point[i]);
           values[found++] = cells[cell];
         }
-      for (int i = 0; i < last; ++i)
-        std::fill(columns[i] + foundBefore, columns[i] + found, point[i]);
+      point[last] = 0;
       stepRowMajor(point.data(), tensor.sizes(), last);
     }
   });
@@ -173,11 +176,11 @@ template <typename Index, typename Value> bool Expansion::findNonzeros() {
 }
 
 const Entries *Expansion::expand() {
-  auto expandAs = [&]<typename Index>(Index) {
+  auto expandColumns = [&] {
     if (isSparse(tensor.type))
-      return expandLevels<Index>();
+      return hasWideSizes(tensor.type) ? expandLevels<uint64_t>() : expandLevels<uint32_t>();
     return withValueType(tensor.type.element,
-                         [&]<typename Value>(Value) { return findNonzeros<Index, Value>(); });
+                         [&]<typename Value>(Value) { return findNonzeros<Value>(); });
   };
   // Only a cursor skips the values that are in a gap or outside the shape.
   if (tensor.spec.valueCount == 0 || tensor.order == Order::Gapped ||
@@ -185,7 +188,7 @@ const Entries *Expansion::expand() {
     if (!list.append(tensor))
       return nullptr;
     entries = list.entries();
-  } else if (!(hasWideSizes(tensor.type) ? expandAs(uint64_t{}) : expandAs(uint32_t{}))) {
+  } else if (!expandColumns()) {
     return nullptr;
   }
   bool isCanonical = tensor.order == Order::Canonical;

@@ -20,8 +20,9 @@ private:
   template <typename Index> bool expandLevels();
   template <typename Index> Index *spread(int level, const Leaves &leaves);
   template <typename Index> bool joinBlocks(const std::array<Indices, kMaxLevels> &columns);
-  template <typename Index, typename Value> bool findNonzeros();
-  template <typename Item> Item *allocateColumn();
+  template <typename Value> bool findNonzeros();
+  void *allocate(int64_t itemBytes);
+  Indices allocateColumn();
 
   const Tensor &tensor;
   Entries entries;

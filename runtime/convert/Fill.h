@@ -13,7 +13,7 @@ struct Donors {
   const Tensor *values;
 };
 
-/// For a format of rows, such as CSR: one counting pass straight into the arrays.
+/// For a format of rows, such as CSR, in 32 bits: one counting pass straight into the arrays.
 bool fillRows(Tensor &tensor, const Entries &entries, Donors donors);
 
 /// For any format: a sort, then one level after another.

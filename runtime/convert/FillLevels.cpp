@@ -33,12 +33,21 @@ private:
     differences = differenceStorage.data<uint8_t>();
     if (!places || !differences)
       return false;
-    forEachRange(count, [&](int64_t begin, int64_t end) {
-      std::fill(places + begin, places + end, 0);
-      for (int64_t i = begin; i < end; ++i)
-        differences[i] = i == 0 ? 0 : sorted.firstDifference(i);
-    });
+    sorted.findDifferences(differences);
     return true;
+  }
+
+  /// COO never needs the places, so they are written only when a level reads them.
+  void writePlaces(int level) {
+    if (level == 0)
+      zeroBytes(places, count * sizeof(int64_t));
+    else if (std::exchange(placesAreIndices, false))
+      std::iota(places, places + count, int64_t{0});
+  }
+
+  void copyCoordinates(int level) {
+    copyBytes(coordinatesOf(level), sorted.column(level), count * sizeof(Index));
+    placesAreIndices = true;
   }
 
   /// How many entries differ from the one before in a level above `end`.
@@ -59,6 +68,7 @@ private:
       return false;
     if (format.kind != SPCC_DENSE)
       return fillSlots(level);
+    writePlaces(level);
     forEachRange(count, [&](int64_t begin, int64_t end) {
       int64_t size = levelSize(format, tensor.sizes());
       for (int64_t i = begin; i < end; ++i)
@@ -78,10 +88,16 @@ private:
     Index *coordinates = coordinatesOf(level);
     const Index *column = sorted.column(level);
     std::fill_n(positions, parents + 1, 0);
-    for (int64_t i = 0, place = -1, total = count; i < total; ++i) {
-      place += differences[i] < end;
-      coordinates[place] = column[i];
-      positions[std::exchange(places[i], place) + 1] = place + 1;
+    if (level == 0 && tensor.entryCount(level) == count) {
+      positions[1] = count;
+      copyCoordinates(level);
+    } else {
+      writePlaces(level);
+      for (int64_t i = 0, place = -1, total = count; i < total; ++i) {
+        place += differences[i] < end;
+        coordinates[place] = column[i];
+        positions[std::exchange(places[i], place) + 1] = place + 1;
+      }
     }
     for (int64_t parent = 0; parent < parents; ++parent)
       positions[parent + 1] = std::max(positions[parent], positions[parent + 1]);
@@ -100,6 +116,11 @@ private:
       return fail(SPCC_OUT_OF_RANGE, "singleton level %d has size 0, so it can hold nothing",
                   level);
     int64_t slots = fixedChildren(format, tensor.sizes());
+    if (slots == 1 && placesAreIndices) {
+      copyCoordinates(level);
+      return true;
+    }
+    writePlaces(level);
     int keys = keyEnd(tensor.type, level);
     Index *coordinates = coordinatesOf(level);
     const Index *column = sorted.column(level);
@@ -159,6 +180,8 @@ private:
   Donors donors;
   Array placeStorage, differenceStorage;
   int64_t *places = nullptr;
+  /// Whether entry i has place i, which `places` then does not say.
+  bool placesAreIndices = false;
   /// The first level in which each entry differs from the one before.
   uint8_t *differences = nullptr;
 };

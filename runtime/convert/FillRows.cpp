@@ -7,10 +7,12 @@
 namespace spcc::rt {
 namespace {
 
+using Index = uint32_t;
+
 constexpr int64_t kShortRow = 64;
 
 /// Counts the smaller keys to place each one: quadratic, but in vectors and without branches.
-template <typename Index, typename Value> void sortShortRow(Keyed<Index, Value> row, int length) {
+template <typename Value> void sortShortRow(Keyed<Index, Value> row, int length) {
   constexpr int kLanes = 8;
   std::array<Index, kShortRow + kLanes> keys;
   std::array<Value, kShortRow> items;
@@ -32,7 +34,7 @@ template <typename Index, typename Value> void sortShortRow(Keyed<Index, Value> 
   }
 }
 
-template <typename Index, typename Value>
+template <typename Value>
 void sortLongRow(Keyed<Index, Value> row, Keyed<Index, Value> spare, int64_t length, int bits) {
   std::array<int64_t, kRadixCounters> counters;
   Keyed<Index, Value> sorted = row;
@@ -43,7 +45,7 @@ void sortLongRow(Keyed<Index, Value> row, Keyed<Index, Value> spare, int64_t len
   }
 }
 
-template <typename Index> class RowFiller {
+class RowFiller {
 public:
   RowFiller(Tensor &tensor, const Entries &entries)
       : tensor(tensor), entries(entries), last(tensor.type.level_count - 1) {}
@@ -201,8 +203,7 @@ private:
 } // namespace
 
 bool fillRows(Tensor &tensor, const Entries &entries, Donors donors) {
-  return tensor.type.coordinate_width == 32 ? RowFiller<uint32_t>(tensor, entries).fill(donors)
-                                            : RowFiller<uint64_t>(tensor, entries).fill(donors);
+  return RowFiller(tensor, entries).fill(donors);
 }
 
 } // namespace spcc::rt

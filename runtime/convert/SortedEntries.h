@@ -28,11 +28,18 @@ public:
   const Index *column(int level) const { return columns[level].data(); }
   const void *allValues() const { return values; }
 
-  /// The first level, from `level` on, in which entry i differs from the one before.
-  int firstDifference(int64_t i, int level = 0) const {
-    while (level < type.level_count && column(level)[i] == column(level)[i - 1])
-      ++level;
-    return level;
+  /// For each entry, the first level in which it differs from the one before.
+  void findDifferences(uint8_t *differences) const {
+    forEachRange(count, [&](int64_t begin, int64_t end) {
+      uint8_t *found = differences;
+      std::fill(found + begin, found + end, type.level_count);
+      for (int level = type.level_count - 1; level >= 0; --level) {
+        const Index *coordinates = column(level);
+        for (int64_t i = std::max<int64_t>(begin, 1); i < end; ++i)
+          found[i] = coordinates[i] != coordinates[i - 1] ? level : found[i];
+      }
+    });
+    differences[0] = 0;
   }
 
 private:
@@ -40,11 +47,20 @@ private:
 
   int bitsOf(int level) const { return bitsFor(levelSize(type.levels[level], type.shape)); }
 
+  /// Goes by blocks, so that the comparisons are in vectors and still stop early.
   bool isSortedFrom(int first) const {
-    for (int64_t i = 1; i < count; ++i)
-      if (int level = firstDifference(i, first);
-          level < type.level_count && column(level)[i] < column(level)[i - 1])
+    constexpr int64_t kBlock = 256;
+    for (int64_t begin = 1; begin < count; begin += kBlock) {
+      int64_t length = std::min(kBlock, count - begin);
+      std::array<Index, kBlock> descends{};
+      for (int level = type.level_count - 1; level >= first; --level) {
+        const Index *own = column(level) + begin;
+        for (int64_t i = 0; i < length; ++i)
+          descends[i] = (own[i] < own[i - 1]) | ((own[i] == own[i - 1]) & descends[i]);
+      }
+      if (std::reduce(descends.begin(), descends.end()) != 0)
         return false;
+    }
     return true;
   }
 

@@ -91,6 +91,12 @@ private:
   Buffer *buffer = nullptr;
 };
 
+/// Destroys an object that was made in a detached buffer, and releases that.
+template <typename T> void destroyInBuffer(T *object) {
+  Array memory(Buffer::holding(object));
+  object->~T();
+}
+
 /// Keeps released buffers, by size, for one thread at a time. A request is only
 /// served from its own size class, so a repeated sequence never allocates again.
 class BufferPool {

@@ -4,10 +4,7 @@
 
 using namespace spcc::rt;
 
-void TensorDeleter::operator()(Tensor *tensor) const {
-  tensor->~Tensor();
-  Array memory(Buffer::holding(tensor));
-}
+void TensorDeleter::operator()(Tensor *tensor) const { destroyInBuffer(tensor); }
 
 TensorPtr Tensor::make(const Type &type, const int64_t *sizes) {
   for (int i = 0; i < type.rank; ++i)

@@ -27,18 +27,19 @@ template <typename Enum> bool isAtMost(const Enum &value, Enum last) {
   return number <= last;
 }
 
-bool checkLevel(const spcc_level &level, int rank) {
+bool checkLevel(const spcc_level &level, const Type &type) {
   if (!isAtMost(level.kind, SPCC_TWO_OF_FOUR) || !isAtMost(level.part, SPCC_IN_BLOCK))
     return fail(SPCC_INVALID_ARGUMENT, "its kind or its part is unknown");
-  if (level.dimension < 0 || level.dimension >= rank)
+  if (level.dimension < 0 || level.dimension >= type.rank)
     return fail(SPCC_INVALID_ARGUMENT, "there is no dimension %d in a tensor of rank %d",
-                level.dimension, rank);
+                level.dimension, type.rank);
   if (level.part == SPCC_WHOLE ? level.block_size != 0 : level.block_size <= 0)
     return fail(SPCC_INVALID_ARGUMENT,
                 "its block size is %d, but must be 0 for a whole dimension and else positive",
                 level.block_size);
-  if (level.kind == SPCC_TWO_OF_FOUR && (level.part != SPCC_IN_BLOCK || level.block_size != 4))
-    return fail(SPCC_INVALID_ARGUMENT, "a 2:4 level must be the inside of a block of 4");
+  if (level.kind == SPCC_TWO_OF_FOUR && levelSize(level, type.shape) != 4)
+    return fail(SPCC_INVALID_ARGUMENT,
+                "a 2:4 level must have size 4, as the inside of a block of 4 does");
   return true;
 }
 
@@ -69,7 +70,7 @@ bool checkFormat(const Type &type) {
                 "posWidth is %d and crdWidth is %d, but each must be 8, 16, 32 or 64",
                 type.position_width, type.coordinate_width);
   for (int level = 0; level < type.level_count; ++level)
-    if (!checkLevel(type.levels[level], type.rank))
+    if (!checkLevel(type.levels[level], type))
       return failWithin("level %d: ", level);
   for (int dimension = 0; dimension < type.rank; ++dimension)
     if (!checkLevelsOfDimension(type, dimension))

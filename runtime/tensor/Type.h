@@ -32,6 +32,14 @@ inline Type denseType(const Type &type) {
 /// The number of coordinates that a level has.
 int64_t levelSize(const spcc_level &level, const int64_t *sizes);
 
+/// The part of its dimension's coordinate that a level holds.
+template <typename Index> Index levelCoordinate(const spcc_level &level, Index coordinate) {
+  if (level.part == SPCC_WHOLE)
+    return coordinate;
+  Index blockSize = level.block_size;
+  return level.part == SPCC_BLOCK ? coordinate / blockSize : coordinate % blockSize;
+}
+
 /// What one step of a level adds to the coordinate of its dimension.
 inline uint64_t weight(const spcc_level &level) {
   return level.part == SPCC_BLOCK ? level.block_size : 1;
