@@ -18,6 +18,8 @@ void addRewritePasses(OpPassManager & /*passes*/, const PipelineOptions & /*opti
 
 void addImportPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
   passes.addPass(import::createImportHlo());
+  passes.addPass(createCanonicalizerPass());
+  passes.addPass(createCSEPass());
 }
 
 void addPlanPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}

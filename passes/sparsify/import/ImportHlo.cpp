@@ -57,8 +57,12 @@ LogicalResult importFunction(func::FuncOp source) {
 struct ImportHlo : impl::ImportHloBase<ImportHlo> {
   void runOnOperation() override {
     for (func::FuncOp function : llvm::to_vector(getOperation().getOps<func::FuncOp>()))
-      if (failed(importFunction(function)))
+      if (!function.isExternal() && failed(importFunction(function)))
         return signalPassFailure();
+    // What else there was only served to name files.
+    for (Operation &op : llvm::make_early_inc_range(getOperation().getOps()))
+      if (!op.hasAttr(kernel::kSignatureAttr))
+        op.erase();
   }
 };
 

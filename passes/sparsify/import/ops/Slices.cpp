@@ -27,7 +27,8 @@ Value sliceBetween(Importer &b, Value operand, ValueRange starts, ValueRange lim
     b.require(b.both(isInside, b.less(b.index(0), steps[d])),
               "[{0}:{1}:{2}] is no slice of dimension " + Twine(d) + ", whose size is {3}",
               {starts[d], limits[d], steps[d], size});
-    sizes.push_back(b.fold<arith::CeilDivUIOp>(b.subtract(limits[d], starts[d]), steps[d]));
+    Value span = b.subtract(limits[d], starts[d]);
+    sizes.push_back(b.divide(b.add(span, b.subtract(steps[d], one)), steps[d]));
   }
   return slice(b, operand, starts, sizes, steps);
 }
