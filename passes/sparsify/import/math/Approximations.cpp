@@ -58,6 +58,12 @@ struct Exponential {
         b.fold<arith::ShLIOp>(b.add(power, integer(kBias)), integer(kMantissaBits)));
   }
 
+  /// exp(x) + addend, for an exponent of a normal number.
+  Real plus(double addend) const {
+    Real scale = twoToThe(exponent);
+    return mulAdd(scale, fraction, scale + addend);
+  }
+
   Real fraction;
   Value exponent;
 };
@@ -85,6 +91,19 @@ Real logPlus(Real x, Real small) {
 constexpr double kTiny = 0x1p-25;
 
 } // namespace
+
+Real approximateErf(Real x) {
+  Real size = x.abs();
+  Real near = mulAdd(size,
+                     polynomial(x * x, {7.806903e-05, -0.0007997853, 0.005187162, -0.026853347,
+                                        0.11283579, -0.37612626, 0.12837917}),
+                     size);
+  Real logOfErfc = polynomial(
+      size.unless(size.above(4), 4) - 1,
+      {8.992566e-05, -0.001480681, 0.009452441, -0.041262165, -0.8431724, -2.6389627, -1.8496056});
+  Real far = x.constant(1) - Exponential(logOfErfc).plus(0);
+  return far.unless(size.below(1), near).apply<math::CopySignOp>(x);
+}
 
 Real approximateExp(Real x) {
   kernel::Builder &b = x.getBuilder();
@@ -121,8 +140,7 @@ Real approximateTanh(Real x) {
       polynomial(square, {-5.716203e-3, 2.0649709e-2, -5.3743172e-2, 0.13331486, -0.33333284}),
       size);
   Exponential parts(size.unless(size.above(10), 10) * 2);
-  Real scale = parts.twoToThe(parts.exponent);
-  Real far = x.constant(1) - (x.constant(2) / mulAdd(scale, parts.fraction, scale + 1));
+  Real far = x.constant(1) - (x.constant(2) / parts.plus(1));
   return far.unless(size.below(0.625), near).apply<math::CopySignOp>(x);
 }
 

@@ -6,6 +6,7 @@
 
 namespace spcc::import {
 
+Real approximateErf(Real x);
 Real approximateExp(Real x);
 Real approximateExpm1(Real x);
 Real approximateLog(Real x);

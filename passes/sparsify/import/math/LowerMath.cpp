@@ -57,14 +57,14 @@ Value lowerFunction(Builder &b, Operation *op) {
     };
   };
   return TypeSwitch<Operation *, Value>(op)
+      .Case<ErfOp>(approximately(approximateErf))
       .Case<ExpOp>(approximately(approximateExp))
       .Case<ExpM1Op>(approximately(approximateExpm1))
       .Case<LogOp>(approximately(approximateLog))
       .Case<Log1pOp>(approximately(approximateLog1p))
       .Case<TanhOp>(approximately(approximateTanh))
       .Case<AcosOp, AcoshOp, AsinOp, AsinhOp, AtanOp, Atan2Op, AtanhOp, CbrtOp, CosOp, CoshOp,
-            ErfOp, ErfcOp, PowFOp, SinOp, SinhOp, TanOp>(
-          [&](Operation *) { return callLibm(b, op); })
+            ErfcOp, PowFOp, SinOp, SinhOp, TanOp>([&](Operation *) { return callLibm(b, op); })
       .Case([&](kernel::FunctionOp call) {
         return callByLane(b, call.getCallee(), call.getArguments());
       })
@@ -123,7 +123,6 @@ struct LowerMath : impl::LowerMathBase<LowerMath> {
     Operation *root = getOperation();
     if (failed(expandComplexDivisions(root)))
       return signalPassFailure();
-    applyPatterns(root, populatePolynomialApproximateErfPattern);
     applyPatterns(root, populatePolynomialApproximateErfcPattern);
     replaceEach(root, lowerFunction);
     replaceEach(root, widenBFloat);

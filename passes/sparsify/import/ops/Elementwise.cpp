@@ -10,30 +10,12 @@ namespace {
 
 using hlo::Kind;
 
-/// A `sparse<...>` literal of a dense type stays sparse if it has more cells than this.
-constexpr double kMaxExpandedCells = 1 << 20;
-
 Value scalarConstant(Importer &b, Attribute value, Type type) {
   if (auto parts = dyn_cast<ArrayAttr>(value))
     return b.make<complex::ConstantOp>(type, parts);
   if (auto integer = dyn_cast<IntegerAttr>(value))
     value = b.getIntegerAttr(type, integer.getValue());
   return b.make<arith::ConstantOp>(cast<TypedAttr>(value));
-}
-
-bool isConvertedToSparse(Value value) {
-  return llvm::all_of(value.getUsers(), [](Operation *user) {
-    auto op = dyn_cast<hlo::ElementwiseOp>(user);
-    return op && op.getKind() == Kind::Convert && op.getType().getEncoding();
-  });
-}
-
-bool isLarge(ShapedType type) { return llvm::product_of(type.getShape(), 1.0) > kMaxExpandedCells; }
-
-/// Repeated coordinates add up, as they do in a sparse tensor.
-Value expand(Importer &b, SparseElementsAttr literal, RankedTensorType type) {
-  Value entries = b.make<kernel::ConstantOp>(fullyCompressed(type), literal);
-  return b.conform(entries, type);
 }
 
 Value iota(Importer &b, ValueRange sizes, int64_t dimension, Type element) {
@@ -103,22 +85,19 @@ Value mapElements(Importer &b, ValueRange sources, function_ref<Value(Values)> b
 
 Values lower(Importer &b, hlo::ConstantOp op) {
   RankedTensorType type = b.storedType(op.getType());
-  if (auto literal = dyn_cast<SparseElementsAttr>(op.getValue())) {
-    if (type.getEncoding())
-      return {b.make<kernel::ConstantOp>(type, literal)};
-    if (isLarge(type) || isConvertedToSparse(op))
-      return {b.make<kernel::ConstantOp>(fullyCompressed(type), literal)};
-    return {expand(b, literal, type)};
-  }
-  auto elements = cast<DenseElementsAttr>(op.getValue());
   Type element = type.getElementType();
-  if (elements.empty() || elements.isSplat()) {
-    Value scalar = elements.empty()
-                       ? b.zero(element)
-                       : scalarConstant(b, elements.getSplatValue<Attribute>(), element);
+  ElementsAttr value = op.getValue();
+  auto dense = dyn_cast<DenseElementsAttr>(value);
+  bool isEmpty = llvm::is_contained(type.getShape(), 0);
+  if (isEmpty || type.getRank() == 0 || (dense && dense.isSplat())) {
+    Value scalar =
+        isEmpty ? b.zero(element) : scalarConstant(b, *value.value_begin<Attribute>(), element);
     return {b.tabulateOne(b.indices(type.getShape()), [&](ValueRange) { return scalar; })};
   }
-  return {b.make<kernel::ConstantOp>(type, elements.bitcast(element))};
+  if (dense)
+    return {b.make<kernel::ConstantOp>(type, dense.bitcast(element))};
+  // A `sparse<...>` literal may be far too large to expand, whatever its type says.
+  return {b.make<kernel::ConstantOp>(type.getEncoding() ? type : fullyCompressed(type), value)};
 }
 
 Values lower(Importer &b, hlo::IotaOp op) {
