@@ -17,7 +17,7 @@ StringRef EntryPoint::parameterName(size_t index) const {
   return names ? cast<StringAttr>(names[index]).getValue() : "";
 }
 
-FailureOr<Interface> Interface::of(ModuleOp module, StringRef name) {
+std::optional<Interface> Interface::of(ModuleOp module, StringRef name) {
   Interface interface{.name = name.str(), .entryPoints = {}};
   llvm::StringMap<size_t> indices;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
@@ -31,14 +31,17 @@ FailureOr<Interface> Interface::of(ModuleOp module, StringRef name) {
       interface.entryPoints.push_back({entryName, symbol, cast<FunctionType>(signature), {}});
     }
     EntryPoint &entry = interface.entryPoints[index->second];
-    if (entry.name != entryName)
-      return emitError(function.getLoc())
-             << "the functions " << entry.name << " and " << entryName
-             << " would both be the C function " << symbol << "; rename one";
+    if (entry.name != entryName) {
+      emitError(function.getLoc()) << "the functions " << entry.name << " and " << entryName
+                                   << " would both be the C function " << symbol << "; rename one";
+      return std::nullopt;
+    }
     entry.variants.push_back(function);
   }
-  if (interface.entryPoints.empty())
-    return emitError(module.getLoc(), "the model has no public function");
+  if (interface.entryPoints.empty()) {
+    emitError(module.getLoc(), "the model has no public function");
+    return std::nullopt;
+  }
   return interface;
 }
 

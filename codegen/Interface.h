@@ -27,7 +27,7 @@ struct Interface {
   std::vector<EntryPoint> entryPoints;
 
   /// `module` is in the LLVM dialect. Reports functions whose symbols would clash.
-  static mlir::FailureOr<Interface> of(mlir::ModuleOp module, llvm::StringRef name);
+  static std::optional<Interface> of(mlir::ModuleOp module, llvm::StringRef name);
 };
 
 /// `text` with an underscore for each character that C does not allow in a name.

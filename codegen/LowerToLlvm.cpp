@@ -128,7 +128,7 @@ struct LowerToLlvm : impl::LowerToLlvmBase<LowerToLlvm> {
     ConversionConfig config;
     config.allowPatternRollback = false; // much quicker, and no pattern here needs it
     if (failed(applyFullConversion(getOperation(), target, std::move(patterns), config)))
-      return signalPassFailure();
+      signalPassFailure();
 
     SmallVector<UnrealizedConversionCastOp> casts;
     getOperation().walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });

@@ -79,14 +79,14 @@ Compilation::Bytes Compilation::printModule() {
 }
 
 Compilation::Bytes Compilation::renderHeader() {
-  FailureOr interface = codegen::Interface::of(*module, options.name);
-  return succeeded(interface) ? print(codegen::renderHeader(*interface)) : nullptr;
+  std::optional interface = codegen::Interface::of(*module, options.name);
+  return interface ? print(codegen::renderHeader(*interface)) : nullptr;
 }
 
 Compilation::Bytes Compilation::generateCode(bool isProgram) {
   TimingScope scope = time("translate to LLVM IR");
-  FailureOr interface = codegen::Interface::of(*module, options.name);
-  if (failed(interface))
+  std::optional interface = codegen::Interface::of(*module, options.name);
+  if (!interface)
     return nullptr;
   std::unique_ptr machine = target().createMachine();
   llvm::LLVMContext llvmContext;
