@@ -1,15 +1,13 @@
 """`spcc run` reads what NumPy and SciPy write, and they read back exactly what it writes."""
 
 import gzip
-import os
-import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 
 import numpy as np
 import scipy.io
 import scipy.sparse
+
+from workspace import Workspace
 
 CSR = "#sparse_tensor.encoding<{ map = (i, j) -> (i : dense, j : compressed) }>"
 DTYPES = {
@@ -33,26 +31,20 @@ def extremes(dtype):
     return values
 
 
-class Exchange(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="spcc é ")))
-
-    def copy(self, types, inputs, outputs):
+class Exchange(Workspace):
+    def copy(self, types, inputs, outputs, status=0):
         """Runs a model that returns its arguments."""
         names = [f"%a{i}" for i in range(len(types))]
         parameters = ", ".join(f"{name}: {kind}" for name, kind in zip(names, types))
         listed = ", ".join(types)
-        (self.folder / "copy.mlir").write_text(
-            f"func.func @main({parameters}) -> ({listed}) {{ return {', '.join(names)} : {listed} }}"
-        )
-        command = [os.environ["SPCC"], "run", "copy.mlir"]
-        command += [f"--input={name}" for name in inputs] + [f"--output={name}" for name in outputs]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        body = f"return {', '.join(names)} : {listed}"
+        self.write("copy.mlir", f"func.func @main({parameters}) -> ({listed}) {{ {body} }}")
+        flags = [f"--input={name}" for name in inputs] + [f"--output={name}" for name in outputs]
+        return self.call("spcc", "run", "copy.mlir", *flags, status=status)
 
     def assert_all_read_as(self, inputs, matrix):
         outputs = [f"{name}.out.npy" for name in inputs]
-        done = self.copy([f"tensor<?x?xf64, {CSR}>"] * len(inputs), inputs, outputs)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.copy([f"tensor<?x?xf64, {CSR}>"] * len(inputs), inputs, outputs)
         for name in outputs:
             np.testing.assert_array_equal(np.load(self.folder / name), matrix, name)
 
@@ -63,8 +55,7 @@ class Exchange(unittest.TestCase):
             np.save(self.folder / f"in{dtype}.npy", swapped)
         inputs = [f"in{dtype}.npy" for dtype in DTYPES.values()]
         outputs = [f"{dtype}.{suffix}" for suffix in ("npy", "mtx") for dtype in DTYPES.values()]
-        done = self.copy(types * 2, inputs * 2, outputs)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.copy(types * 2, inputs * 2, outputs)
         for dtype in DTYPES.values():
             array = np.load(self.folder / f"{dtype}.npy")
             self.assertEqual(array.dtype, dtype)
@@ -104,9 +95,7 @@ class Exchange(unittest.TestCase):
             "broken.npz": "broken.npz: cannot unzip",
             "two.npz": "two.npz: found no format.npy",
         }.items():
-            done = self.copy(["tensor<2x2xf32>"], [name], ["out.npy"])
-            self.assertEqual(done.returncode, 1)
-            self.assertIn(message, done.stderr)
+            self.assertIn(message, self.copy(["tensor<2x2xf32>"], [name], ["out.npy"], status=1))
             self.assertFalse((self.folder / "out.npy").exists())
 
 

@@ -22,7 +22,8 @@ def saved(save: Callable[[io.BytesIO, Any], None], value: Any) -> bytes:
 
 def samples() -> Iterator[bytes]:
     square = np.array([[0, 1], [3, 0]])
-    for matrix in (square, square + square.T, square - square.T, 1j * (square - square.T), square / 3):
+    skew = square - square.T
+    for matrix in (square, square / 3, square + square.T, skew, 1j * skew):
         yield saved(scipy.io.mmwrite, matrix)
         yield saved(scipy.io.mmwrite, scipy.sparse.coo_matrix(matrix))
         yield saved(np.save, matrix.T.astype(matrix.dtype.newbyteorder(">")))

@@ -10,7 +10,7 @@ import numpy as np
 
 from elements import I32, Array, Data, Element, Unsuitable
 from formats import random_encoding, two_of_four
-from program import Dynamic, Emit, Evaluate, Shape, Value, is_dynamic, tensor_type
+from program import Dynamic, Emit, Evaluate, Shape, Value, is_dynamic
 
 MOST_CELLS = 400_000
 SMALL_SIZES = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9]
@@ -106,12 +106,7 @@ class Builder:
 
     def partner(self, shape: Shape, element: Element) -> Value:
         """A second operand: an earlier value, a constant, a broadcast or a new argument."""
-        wanted = tensor_type(shape, element)
-        earlier = [
-            value
-            for value in self.pool
-            if value.shape == shape and tensor_type(value.shape, value.element) == wanted
-        ]
+        earlier = [value for value in self.pool if value.is_like(shape, element)]
         if earlier and self.chance(0.3):
             return self.rng.choice(earlier)
         if self.chance(0.15):

@@ -20,8 +20,7 @@ def random_body(b: Builder, x: Value, same_type: bool) -> tuple[Program, list[Va
     for _ in range(b.rng.randint(1, 3)):
         chain.append(inner.extend(chain[-1]))
     if same_type:
-        wanted = tensor_type(x.shape, x.element)
-        chain = [v for v in chain if (v.shape, tensor_type(v.shape, v.element)) == (x.shape, wanted)]
+        chain = [value for value in chain if value.is_like(x.shape, x.element)]
     body = Program((chain[-1],))
     require(len(chain) > 1 or b.chance(0.1))
     return body, [x if value is parameter else value for value in body.arguments()]

@@ -48,6 +48,11 @@ class Value:
     def rank(self) -> int:
         return len(self.shape)
 
+    def is_like(self, shape: Shape, element: Element) -> bool:
+        """Whether the sizes are the same, and the same ones are dynamic."""
+        same_type = tensor_type(self.shape, self.element) == tensor_type(shape, element)
+        return same_type and self.shape == shape
+
 
 @dataclass(frozen=True)
 class Program:

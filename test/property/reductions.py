@@ -106,7 +106,8 @@ def softmax(b: Builder, x: Value) -> Value:
     require(x.element in (F32, F64))
     axis = b.axes(x)[0]
     if b.chance(0.8):
-        x = where(b, random_mask(b, x), x, b.splat(x.shape, x.element, b.rng.choice([-1e9, -np.inf])))
+        floor = b.splat(x.shape, x.element, b.rng.choice([-1e9, -np.inf]))
+        x = where(b, random_mask(b, x), x, floor)
     weights = smooth(b, apply(b, "subtract", x, spread(b, x, "maximum", axis)), "exponential")
     return divide(b, weights, spread(b, weights, "add", axis))
 
@@ -190,9 +191,10 @@ def convolution(b: Builder, x: Value) -> Value:
         pairs = zip(np.split(patches, groups, 1), np.split(q, groups))
         return np.concatenate([np.einsum(formula, *pair) for pair in pairs], 1)
 
-    spatial = integers(range(count))[1:]
+    spatial = integers(range(count))[1:-1]
+    features = f"[b, f, {spatial}]"
     attributes = (
-        f"dimension_numbers = #stablehlo.conv<[b, f, {spatial}x[o, i, {spatial}->[b, f, {spatial}>, "
+        f"dimension_numbers = #stablehlo.conv<{features}x[o, i, {spatial}]->{features}>, "
         f"window_strides = {array(strides)}, lhs_dilation = {array(spacing)}, "
         f"rhs_dilation = {array(dilation)}, batch_group_count = 1 : i64, "
         f"feature_group_count = {groups} : i64, "
