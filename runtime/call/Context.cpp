@@ -77,9 +77,9 @@ const Tensor *Context::donor(int64_t result) {
   Tensor *handle = parameter.handle;
   if (!handle || parameter.isDonor)
     return handle;
-  if (handle->isFrozen)
+  // Cached copies would go stale, and the caller may be passing pointers into them.
+  if (handle->isFrozen || handle->cache.load(std::memory_order_relaxed))
     return nullptr;
-  handle->dropCache();
   if (Buffer *values = handle->owner(Tensor::kValues); !values || values->isShared())
     return nullptr;
   // Another parameter may be this handle, or point into its arrays.

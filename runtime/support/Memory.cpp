@@ -91,23 +91,30 @@ Buffer *BufferPool::take(int64_t bytes) {
   Buffer *&first = idle[classify(bytes).index];
   if (first) {
     first->references.store(1, std::memory_order_relaxed);
+    idleBytes -= first->capacity;
     return std::exchange(first, first->next);
   }
+  // Rather than hoard this much in sizes that are not wanted, pay for fresh pages.
+  if (idleBytes > kMostIdleBytes)
+    trim(0);
   return allocateBuffer(bytes);
 }
 
 void BufferPool::put(Buffer *buffer) {
   buffer->idleSince = age;
+  idleBytes += buffer->capacity;
   buffer->next = std::exchange(idle[classify(buffer->capacity).index], buffer);
 }
 
 void BufferPool::trim(uint64_t idleCalls) {
   for (Buffer *&first : idle)
     for (Buffer **link = &first; *link;) {
-      if (age - (*link)->idleSince >= idleCalls)
-        freeBuffer(std::exchange(*link, (*link)->next));
-      else
+      if (age - (*link)->idleSince < idleCalls) {
         link = &(*link)->next;
+        continue;
+      }
+      idleBytes -= (*link)->capacity;
+      freeBuffer(std::exchange(*link, (*link)->next));
     }
 }
 

@@ -116,11 +116,13 @@ public:
 
 private:
   static constexpr uint64_t kPatience = 64;
+  static constexpr int64_t kMostIdleBytes = 1 << 30;
   static constexpr int kSizeClasses = 256;
 
   void trim(uint64_t idleCalls);
 
   std::array<Buffer *, kSizeClasses> idle{};
+  int64_t idleBytes = 0;
   uint64_t age = 0;
 };
 

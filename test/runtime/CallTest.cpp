@@ -89,6 +89,14 @@ TEST_F(Call, AnArgumentMayViewTheResultsArrays) {
   EXPECT_EQ(cellsOf(a), (Cells{{{0, 2}, 5}, {{2, 1}, 6}}));
 }
 
+TEST_F(Call, AnArgumentMayViewACopyThatTheResultKeeps) {
+  a = sample.in(kCsc);
+  auto arrays = a.csr<float>();
+  view = Tensor::viewCsr(3, 3, arrays.positions, arrays.coordinates, arrays.values);
+  check(twice()(view.get(), a.result()));
+  EXPECT_EQ(cellsOf(a), doubled);
+}
+
 TEST_F(Call, AResultNeverBorrowsOrWritesTheCallersArrays) {
   check(twice()(view.get(), c.result()));
   check(twice()(a.get(), view.result()));
