@@ -1,5 +1,8 @@
 #include "passes/sparsify/kernel/Ops.h"
 
+#include "runtime/Abi.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
 
@@ -9,6 +12,13 @@ using namespace mlir;
 #include "passes/sparsify/kernel/Ops.cpp.inc"
 
 namespace spcc::kernel {
+
+int64_t resultNumberOf(Value tensor) {
+  for (OpOperand &use : tensor.getUses())
+    if (isa<func::ReturnOp>(use.getOwner()))
+      return use.getOperandNumber();
+  return rt::kNoResult;
+}
 
 StoreOp ComputeOp::getStore() { return cast<StoreOp>(getBody().front().getTerminator()); }
 

@@ -29,6 +29,15 @@ constexpr llvm::StringLiteral kCpuAttr = "kernel.cpu";
 FormatAttr formatOf(mlir::Type type);
 inline bool isSparse(mlir::Value value) { return static_cast<bool>(formatOf(value.getType())); }
 
+/// A band's bound on a side where it has none. Sums with coordinates cannot overflow.
+constexpr int64_t kUnbounded = int64_t{1} << 61;
+inline int64_t bandWidth(BandOp band) {
+  return std::max<int64_t>(band.getHighAttr().getInt() - band.getLowAttr().getInt() + 1, 0);
+}
+
+/// Which result of its function a tensor is, or `rt::kNoResult`.
+int64_t resultNumberOf(mlir::Value tensor);
+
 inline mlir::RankedTensorType tensorTypeOf(mlir::Value tensor) {
   return mlir::cast<mlir::RankedTensorType>(tensor.getType());
 }

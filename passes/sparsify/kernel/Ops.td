@@ -1,2 +1,3 @@
 include "LinkOps.td"
 include "TensorOps.td"
+include "StorageOps.td"

@@ -1,0 +1,111 @@
+#include "passes/sparsify/loops/Sink.h"
+
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::loops {
+namespace {
+
+/// Each store has a place in an array that exists before the loops start.
+class ArraySink : public Sink {
+public:
+  ArraySink(TileBuilder &builder, Schedule &schedule)
+      : builder(builder), schedule(schedule), kernel(schedule.kernel),
+        pattern(sharedPattern(kernel)) {}
+
+  Value sharedVariable() const override {
+    ComputeOp op = kernel;
+    if (op.getVariables().empty())
+      return nullptr;
+    // Chunks write apart if they differ in a coordinate. An inner loop serves only
+    // if it counts, for each chunk runs all the loops around it.
+    constexpr int64_t kLongEnough = 16;
+    Value best;
+    int64_t longest = 0;
+    for (Value variable : op.getVariables()) {
+      if (!llvm::is_contained(op.getStore().getCoordinates(), variable) ||
+          (variable != op.getVariables().front() && !schedule.drivers.of(variable).isRange()))
+        continue;
+      int64_t tiles = getConstantIntValue(extentOf(variable)).value_or(kLongEnough * 1024) /
+                      schedule.unrolling(variable).steps();
+      if (tiles >= kLongEnough || pattern)
+        return variable;
+      if (tiles > std::max<int64_t>(longest, 1))
+        std::tie(best, longest) = std::pair(variable, tiles);
+    }
+    return best;
+  }
+
+  void prepare(Value /*chunks*/) override {
+    for (auto [number, type] : llvm::enumerate(kernel.getResultTypes()))
+      results.push_back(kernel.isMap() ? blank(type) : startFrom(kernel.getInits()[number], type));
+  }
+
+  void store(Generator &generator) override {
+    StoreOp store = kernel.getStore();
+    Tile holds = generator.evaluate(store.getWhere());
+    Tile position = pattern ? generator.positionOf(pattern)
+                            : generator.offsetOf({results.front(), store.getCoordinates()});
+    Tiles values = generator.evaluate(store.getValues());
+    auto arrays = llvm::map_to_vector(
+        results, [&](Value result) -> Value { return builder.make<ValuesOp>(result); });
+    if (!kernel.getCombiner().empty()) {
+      Tiles earlier;
+      for (auto [result, array] : llvm::zip(results, arrays))
+        earlier.push_back(builder.loadTile(getElementTypeOrSelf(result), array, position, holds));
+      values = generator.combine(kernel.getCombiner(), earlier, values);
+    }
+    for (auto [value, array] : llvm::zip(values, arrays))
+      builder.storeTile(value, array, position, holds);
+  }
+
+  Values finish() override { return results; }
+
+private:
+  Value allocate(Type type) {
+    return builder.make<AllocOp>(type, kernel.getSizes(), pattern ? pattern.getTensor() : nullptr);
+  }
+
+  Value filled(Type type, Value value) {
+    Value result = allocate(type);
+    builder.fill(builder.make<ValuesOp>(result), builder.index(0),
+                 builder.product(kernel.getSizes()), value);
+    return result;
+  }
+
+  Value blank(Type type) {
+    if (pattern || matchPattern(kernel.getStore().getWhere(), m_One()))
+      return allocate(type);
+    return filled(type, builder.zero(getElementTypeOrSelf(type)));
+  }
+
+  Value startFrom(Value init, Type type) {
+    if (!isa<TensorType>(init.getType()))
+      return filled(type, init);
+    // A temporary that only its own kernel has touched so far is updated where it is.
+    bool isLastUse = init.getDefiningOp<AllocOp>() && init.getParentBlock() == kernel->getBlock() &&
+                     init.getType() == type && llvm::all_of(init.getUses(), [&](OpOperand &use) {
+                       Operation *user = kernel->getBlock()->findAncestorOpInBlock(*use.getOwner());
+                       return use.getOwner() == kernel ? llvm::count(kernel.getInits(), init) == 1
+                                                       : isa<ValuesOp, SizeOp>(use.getOwner()) &&
+                                                             user->isBeforeInBlock(kernel);
+                     });
+    return isLastUse ? init : builder.make<WritableOp>(type, init, kernel.getSizes());
+  }
+
+  TileBuilder &builder;
+  Schedule &schedule;
+  ComputeOp kernel;
+  StoredOp pattern;
+  Values results;
+};
+
+} // namespace
+
+std::unique_ptr<Sink> createArraySink(TileBuilder &builder, Schedule &schedule) {
+  return std::make_unique<ArraySink>(builder, schedule);
+}
+
+} // namespace spcc::loops

@@ -1,0 +1,230 @@
+#include "passes/sparsify/loops/Schedule.h"
+
+#include "passes/sparsify/kernel/Combiner.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::loops {
+
+/// The shortest reduction that repays the sum across lanes at its end.
+constexpr int64_t kShortestVectorReduction = 8;
+/// Independent chains that hide the latency of a floating-point addition.
+constexpr unsigned kChains = 4;
+
+static int64_t knownExtent(Value variable) {
+  return getConstantIntValue(extentOf(variable)).value_or(std::numeric_limits<int32_t>::max());
+}
+
+static unsigned vectorsFor(Value variable, unsigned width, unsigned most) {
+  return std::clamp<int64_t>(llvm::divideCeil(knownExtent(variable), width), 1, most);
+}
+
+Schedule::Schedule(TileBuilder &builder, ComputeOp kernel, CpuAttr cpu)
+    : kernel(kernel), cpu(cpu), accesses(builder, kernel), drivers(kernel, accesses, dependencies),
+      kernelOrder(kernel.getVariables()) {
+  if (!kernelOrder.empty())
+    scheduleKernel();
+  kernel.walk([&](ReduceOp reduce) { scheduleReduction(reduce); });
+}
+
+const Access *Schedule::flatAccess(Nest nest) const {
+  const Access *access = accesses.of(nest.where().getDefiningOp<StoredOp>());
+  if (!access || hasBlocks(formatOf(access->pattern.getType())) ||
+      !llvm::equal(access->coordinates, nest.variables()))
+    return nullptr;
+  auto needsNoCoordinate = [&](Operation *user) {
+    return accesses.of(user) == access || (isa<StoreOp>(user) && sharedPattern(kernel));
+  };
+  for (Value variable : nest.variables())
+    if (!llvm::all_of(variable.getUsers(), needsNoCoordinate))
+      return nullptr;
+  return access;
+}
+
+bool Schedule::usesPositionMap(const Access &access) const {
+  Value variable = access.coordinates.back();
+  if (!isVariable(variable) || !drivers.hasInvariantFiber(access, variable))
+    return false;
+  const Cover &cover = drivers.of(variable);
+  return !cover.has(&access) && !cover.isRange() &&
+         tensorTypeOf(access.pattern).getDimSize(access.steps.back().dimension) <= kLongestWorkspace;
+}
+
+static bool isLaneWise(Operation &op) {
+  auto isComplex = [](Type type) { return isa<ComplexType>(type); };
+  if (llvm::any_of(op.getOperandTypes(), isComplex) || llvm::any_of(op.getResultTypes(), isComplex))
+    return false;
+  return op.hasTrait<OpTrait::Vectorizable>() || op.hasTrait<OpTrait::IsTerminator>() ||
+         isa<arith::ConstantOp, StrideOp, UnstrideOp, RegroupOp, BandOp, ReadOp, StoredOp, ReduceOp,
+             scf::IfOp>(op);
+}
+
+bool Schedule::canWiden(Operation *op, Value variable, const Access *driver) {
+  if (!isLaneWise(*op))
+    return false;
+  if (const Access *access = accesses.of(op))
+    return driver && (access == driver ||
+                      (usesPositionMap(*access) && access->coordinates.back() == variable));
+  if (auto read = dyn_cast<ReadOp>(op))
+    return !read.getGuarded() || cpu.getHasMaskedMemory();
+  if (auto branch = dyn_cast<scf::IfOp>(op))
+    return !dependencies.has(branch.getCondition(), variable);
+  auto reduce = dyn_cast<ReduceOp>(op);
+  if (!reduce)
+    return true;
+  for (Value inner : reduce.getVariables())
+    for (Driver source : drivers.of(inner).drivers)
+      if (source.band && dependencies.has(source.band, variable))
+        return false;
+  return !dependencies.of(reduce.getExtents()).contains(variable) &&
+         llvm::all_of(reduce.getCombiner().getOps(), isLaneWise);
+}
+
+bool Schedule::canWiden(Nest nest, Value variable, const Access *driver) {
+  WalkResult result = nest.body().walk([&](Operation *op) {
+    bool blocks = dependencies.of(op).contains(variable) && !canWiden(op, variable, driver);
+    return blocks ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return !result.wasInterrupted() && llvm::all_of(nest->getRegion(1).getOps(), isLaneWise);
+}
+
+unsigned Schedule::countReads(Operation *root, Value variable, Motion motion) {
+  unsigned count = 0;
+  root->walk([&](ReadOp read) {
+    count += !isSparse(read.getTensor()) &&
+             dependencies.motion(Reference{read.getTensor(), read.getCoordinates()}, variable) == motion;
+  });
+  return count;
+}
+
+SmallVector<ReduceOp> Schedule::reductionsOver(Operation *root, Value variable) {
+  SmallVector<ReduceOp> found;
+  root->walk([&](ReduceOp reduce) {
+    if (reduce != root && dependencies.of(reduce).contains(variable))
+      found.push_back(reduce);
+  });
+  return found;
+}
+
+unsigned Schedule::laneCount(Nest nest, Value variable) {
+  unsigned widest = 32;
+  nest.body().walk([&](Operation *op) {
+    if (dependencies.of(op).contains(variable))
+      for (Type type : op->getResultTypes())
+        if (type.isF64() || (type.isInteger(64) && isa<ReadOp, ReduceOp>(op)))
+          widest = 64;
+  });
+  return std::min<uint64_t>(cpu.getVectorBits() / widest,
+                            llvm::PowerOf2Ceil(std::max<int64_t>(knownExtent(variable), 1)));
+}
+
+void Schedule::scheduleEntries(Nest nest) {
+  Value variable = nest.variables().back();
+  const Access *flat = flatAccess(nest);
+  const Access *driver = flat ? flat : drivers.of(variable).soleAccess();
+  if (!driver || driver->coordinates.back() != variable || !canWiden(nest, variable, driver) ||
+      !reductionsOver(nest.get(), variable).empty())
+    return;
+  if (flat) {
+    unrollings[variable] = {.vectors = isa<ReduceOp>(nest.get()) ? kChains : 1,
+                            .width = laneCount(nest, variable)};
+    return;
+  }
+  // Fibers are mostly short and gathers slow, so only costly arithmetic gains.
+  bool isCostly = false;
+  nest.body().walk([&](Operation *op) {
+    isCostly |= isa<math::MathDialect>(op->getDialect()) && !isa<math::AbsFOp, math::AbsIOp>(op) &&
+                dependencies.of(op).contains(variable);
+  });
+  if (isCostly && cpu.getHasMaskedMemory() && driver->walkers.back()->isContiguous())
+    unrollings[variable] = {.width = laneCount(nest, variable)};
+}
+
+void Schedule::scheduleKernel() {
+  Value variable = kernelOrder.back();
+  if (isSparse(kernel.getResult(0))) {
+    if (sharedPattern(kernel))
+      scheduleEntries(kernel);
+    return;
+  }
+  // Two lanes must never store to one cell.
+  bool storesApart = llvm::any_of(kernel.getStore().getCoordinates(), [&](Value coordinate) {
+    return dependencies.motion(coordinate, variable) == Motion::Consecutive;
+  });
+  if (!storesApart || !drivers.of(variable).isRange() || !canWiden(kernel, variable))
+    return;
+
+  SmallVector<ReduceOp> reductions = reductionsOver(kernel, variable);
+  for (ReduceOp reduce : reductions) {
+    // Lanes that would gather are better spent along the reduction.
+    if (countReads(reduce, variable, Motion::Other) == 0 || reduce.getVariables().empty())
+      continue;
+    Value inner = reduce.getVariables().back();
+    if (knownExtent(inner) >= kShortestVectorReduction && Monoid::of(reduce.getCombiner()) &&
+        countReads(reduce, inner, Motion::Other) == 0)
+      return;
+  }
+  unsigned width = laneCount(kernel, variable);
+  if (width == 1)
+    return;
+  unsigned accumulators = reductions.empty() ? 1 : cpu.getVectorRegisters() / 4;
+  if (!getConstantIntValue(extentOf(variable)))
+    accumulators = std::min(accumulators, kChains);
+  unrollings[variable] = {.vectors = vectorsFor(variable, width, accumulators), .width = width};
+  if (reductions.empty() || !kernel.isMap() || !drivers.of(variable).drivers.empty())
+    return;
+  jamRows(variable);
+
+  // One panel of the operands that lanes run along stays in cache for all rows.
+  bool sharesPanels = llvm::any_of(reductions, [&](ReduceOp reduce) {
+    return reduce
+        .walk([&](ReadOp read) {
+          const Dependencies::Variables &used = dependencies.of(read.getResult());
+          bool isShared = used.contains(variable) && !used.contains(kernelOrder.front());
+          return isShared ? WalkResult::interrupt() : WalkResult::advance();
+        })
+        .wasInterrupted();
+  });
+  if (sharesPanels && getConstantIntValue(extentOf(variable)) > unrollings[variable].steps())
+    std::rotate(kernelOrder.begin(), kernelOrder.end() - 1, kernelOrder.end());
+}
+
+void Schedule::jamRows(Value laneVariable) {
+  // Rows are worth their registers if they share the vectors that they load.
+  auto sharesLoads = [&](Value row) {
+    bool isShared = false;
+    for (ReduceOp reduce : reductionsOver(kernel, laneVariable))
+      reduce.walk([&](ReadOp read) {
+        isShared |= dependencies.has(read, laneVariable) && !dependencies.has(read, row) &&
+                    dependencies.of(reduce).contains(row);
+      });
+    return isShared && drivers.of(row).drivers.empty() && canWiden(kernel, row);
+  };
+  auto candidates = llvm::reverse(ArrayRef(kernelOrder).drop_back());
+  auto row = llvm::find_if(candidates, sharesLoads);
+  if (row == candidates.end())
+    return;
+  constexpr unsigned kMostRows = 8;
+  unsigned &vectors = unrollings[laneVariable].vectors;
+  vectors = std::min(vectors, cpu.getVectorRegisters() / 8);
+  unsigned rows = std::min(cpu.getVectorRegisters() * 3 / 4 / vectors, kMostRows);
+  unrollings[*row] = {.rows = vectorsFor(*row, 1, rows)};
+}
+
+void Schedule::scheduleReduction(ReduceOp reduce) {
+  if (reduce.getVariables().empty() || !Monoid::of(reduce.getCombiner()))
+    return;
+  Value variable = reduce.getVariables().back();
+  if (flatAccess(reduce) || !drivers.of(variable).isRange()) {
+    scheduleEntries(reduce);
+    return;
+  }
+  if (knownExtent(variable) < kShortestVectorReduction || !canWiden(reduce, variable) ||
+      countReads(reduce, variable, Motion::Other) > countReads(reduce, variable, Motion::Consecutive))
+    return;
+  unsigned width = laneCount(reduce, variable);
+  unrollings[variable] = {.vectors = vectorsFor(variable, width, kChains), .width = width};
+}
+
+} // namespace spcc::loops

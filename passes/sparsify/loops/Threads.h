@@ -1,0 +1,27 @@
+#pragma once
+
+#include "passes/sparsify/loops/Generator.h"
+
+namespace spcc::loops {
+
+/// How many chunks a nest is worth, from the sizes and entry counts that its
+/// operands have when it runs. Small work gets one, and wakes no thread.
+mlir::Value chunksFor(TileBuilder &builder, Schedule &schedule, kernel::Nest nest);
+/// The same for a rough count of cycles, as an `f64`.
+mlir::Value chunksForWork(TileBuilder &builder, mlir::Value cycles, int64_t chunksPerWorker);
+
+/// One chunk's part of a loop, such that chunks hold equal work.
+Share shareOf(TileBuilder &builder, Schedule &schedule, mlir::Value variable, mlir::Value chunk,
+              mlir::Value chunks);
+
+/// One of `chunks` equal parts of [0, extent), cut at multiples of `step`.
+Share evenShare(TileBuilder &builder, mlir::Value extent, int64_t step, mlir::Value chunk,
+                mlir::Value chunks);
+
+/// Builds a `kernel.parallel`.
+void inParallel(TileBuilder &builder, mlir::Value chunks,
+                llvm::function_ref<void(mlir::Value chunk, mlir::Value worker)> task);
+
+mlir::Value toDouble(TileBuilder &builder, mlir::Value index);
+
+} // namespace spcc::loops

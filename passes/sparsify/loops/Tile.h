@@ -1,0 +1,100 @@
+#pragma once
+
+#include "passes/sparsify/kernel/Dependencies.h"
+#include "passes/sparsify/kernel/Memory.h"
+
+namespace spcc::loops {
+
+using kernel::Motion;
+using kernel::Values;
+
+/// The iterations that the code being built does at once: `rows` steps of one
+/// loop, unrolled, times `vectors` vectors of `width` steps of another.
+struct TileShape {
+  mlir::Value rowVariable;
+  unsigned rows = 1;
+  mlir::Value laneVariable;
+  unsigned vectors = 1;
+  unsigned width = 1;
+  /// The live lanes of the last vector. Null if all are.
+  mlir::Value tailMask;
+};
+
+/// One scalar of a kernel's body, over the iterations of a tile. It takes
+/// registers only for the directions in which it changes.
+struct Tile {
+  /// For each row (or one for all): a vector for each of the shape's if `lanes`
+  /// is Other, else a scalar, which for Consecutive is that of the first lane.
+  Values parts;
+  Motion lanes = Motion::Still;
+  bool byRow = false;
+
+  Tile() = default;
+  Tile(mlir::Value scalar, Motion lanes = Motion::Still) : parts{scalar}, lanes(lanes) {}
+
+  bool isScalar() const { return lanes == Motion::Still && !byRow; }
+  mlir::Value scalar() const { return parts.front(); }
+};
+
+using Tiles = llvm::SmallVector<Tile, 2>;
+
+class TileBuilder : public kernel::MemoryBuilder {
+public:
+  using MemoryBuilder::MemoryBuilder;
+
+  TileShape shape;
+
+  /// Runs `compute` on scalars or on vectors, once for each part of the result.
+  Tiles applyAll(llvm::ArrayRef<Tile> operands, Body compute);
+  Tile apply(llvm::ArrayRef<Tile> operands,
+             llvm::function_ref<mlir::Value(mlir::ValueRange)> compute);
+  /// For index arithmetic whose result is known to be consecutive or still.
+  Tile applyToFirstLanes(llvm::ArrayRef<Tile> operands,
+                         llvm::function_ref<mlir::Value(mlir::ValueRange)> compute);
+  /// The same values with parts of their own in each direction that is asked for.
+  Tile spread(const Tile &tile, bool byRow, bool byLane);
+
+  Tile both(const Tile &left, const Tile &right);
+  using MemoryBuilder::both;
+  Tile choose(const Tile &condition, const Tile &ifTrue, const Tile &ifFalse);
+  /// `major * size + minor`.
+  Tile linearize(const Tile &major, mlir::Value size, const Tile &minor);
+  /// The condition, and false in the lanes past the end of the loop.
+  Tile inLiveLanes(const Tile &condition);
+
+  /// Zero where `condition` fails, and then no memory is touched.
+  Tile loadTile(mlir::Type element, mlir::Value array, const Tile &position, const Tile &condition);
+  void storeTile(const Tile &value, mlir::Value array, const Tile &position, const Tile &condition);
+
+  /// The first `count` lanes, or all of them if there are fewer.
+  mlir::Value firstLanes(mlir::Value count, unsigned width);
+
+private:
+  mlir::Value part(const Tile &tile, unsigned row, unsigned vector, bool asVector);
+  /// Null if all lanes are on.
+  mlir::Value mask(const Tile &condition, unsigned row, unsigned vector);
+  mlir::Value partAddress(mlir::Type element, mlir::Value array, const Tile &position, unsigned row,
+                          unsigned vector);
+  mlir::Value laneNumbers(mlir::Type element, unsigned width);
+};
+
+/// A mutable tile.
+class TileVariable {
+public:
+  TileVariable(TileBuilder &builder, const Tile &initial);
+
+  /// A tail has fewer vectors than the variable, and uses its first ones.
+  Tile get() const;
+  void set(const Tile &value) const;
+
+private:
+  unsigned slotOf(unsigned part) const;
+
+  TileBuilder *builder;
+  llvm::SmallVector<kernel::Variable> slots;
+  Motion lanes;
+  bool byRow;
+  unsigned slotsPerRow;
+};
+
+} // namespace spcc::loops
