@@ -70,16 +70,29 @@ StoredOp sharedPattern(ComputeOp map) {
   return isWhole && cells.size() == map.getVariables().size() ? stored : nullptr;
 }
 
+SmallVector<unsigned> dimensionOrder(FormatAttr format) {
+  return llvm::map_to_vector(format.getLevels(),
+                             [](const Level &level) -> unsigned { return level.dimension; });
+}
+
+/// The coordinates that a kernel stores in these dimensions, but for constants.
+static SmallVector<Value> movingCoordinates(ComputeOp kernel, ArrayRef<unsigned> dimensions) {
+  SmallVector<Value> moving;
+  for (unsigned dimension : dimensions)
+    if (Value coordinate = kernel.getStore().getCoordinates()[dimension];
+        !getConstantIntValue(coordinate))
+      moving.push_back(coordinate);
+  return moving;
+}
+
+bool storesInOrder(ComputeOp kernel, ArrayRef<unsigned> dimensionOrder) {
+  return llvm::equal(movingCoordinates(kernel, dimensionOrder), kernel.getVariables());
+}
+
 bool fillsRowsInOrder(ComputeOp scatter, ArrayRef<unsigned> dimensionOrder) {
-  OperandRange coordinates = scatter.getStore().getCoordinates();
-  const auto *next = scatter.getVariables().begin();
-  for (unsigned dimension : dimensionOrder.drop_back()) {
-    if (getConstantIntValue(coordinates[dimension]))
-      continue;
-    if (next == scatter.getVariables().end() || coordinates[dimension] != *next++)
-      return false;
-  }
-  return tensorTypeOf(scatter.getResult(0)).getDimSize(dimensionOrder.back()) <= kLongestWorkspace;
+  SmallVector<Value> row = movingCoordinates(scatter, dimensionOrder.drop_back());
+  return llvm::equal(row, scatter.getVariables().take_front(row.size())) &&
+         tensorTypeOf(scatter.getResult(0)).getDimSize(dimensionOrder.back()) <= kLongestWorkspace;
 }
 
 } // namespace spcc::kernel

@@ -31,6 +31,12 @@ bool isRows(FormatAttr format);
 /// tensor's positions and coordinates once the loops are in that tensor's order.
 StoredOp sharedPattern(ComputeOp map);
 
+/// The dimension of each level, for a format without blocks.
+llvm::SmallVector<unsigned> dimensionOrder(FormatAttr format);
+
+/// Whether a kernel's loops are its result's dimensions, in this order.
+bool storesInOrder(ComputeOp kernel, llvm::ArrayRef<unsigned> dimensionOrder);
+
 /// Whether a scatter's sparse result is made a row at a time: its first loops
 /// are its rows, and a workspace as long as a row is affordable.
 bool fillsRowsInOrder(ComputeOp scatter, llvm::ArrayRef<unsigned> dimensionOrder);

@@ -139,6 +139,16 @@ void MemoryBuilder::callOrExit(const Twine &callee, ValueRange arguments) {
   make<ExitUnlessOp>(call(callee, getI1Type(), arguments));
 }
 
+Value MemoryBuilder::newSparseTensor(Type type, int action, Value source) {
+  Value made = call("newSparseTensor", pointerType(),
+                    {descriptor(type), number(getI32Type(), action), source});
+  return make<OwnOp>(type, call("spcc_rt_adopt", pointerType(), {context(), made}));
+}
+
+Value MemoryBuilder::unlikely(Value condition) {
+  return make<LLVM::ExpectOp>(condition, boolean(false));
+}
+
 Variable::Variable(MemoryBuilder &builder, Value initial)
     : builder(&builder), type(initial.getType()), slot(builder.stack(type)) {
   set(initial);

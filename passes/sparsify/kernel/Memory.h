@@ -48,6 +48,10 @@ public:
   mlir::Value call(const llvm::Twine &callee, mlir::Type result, mlir::ValueRange arguments);
   /// Calls a function that returns false on failure, which ends the model's call.
   void callOrExit(const llvm::Twine &callee, mlir::ValueRange arguments);
+  /// Calls `newSparseTensor`, and gives the result to the call's context.
+  mlir::Value newSparseTensor(mlir::Type type, int action, mlir::Value source);
+  /// The same condition, marked as almost always false.
+  mlir::Value unlikely(mlir::Value condition);
 };
 
 /// A mutable scalar or vector, which LLVM will keep in a register.

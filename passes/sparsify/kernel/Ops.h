@@ -25,6 +25,9 @@ constexpr llvm::StringLiteral kSignatureAttr = "kernel.signature";
 /// On each function that is ready for loops: a CpuAttr.
 constexpr llvm::StringLiteral kCpuAttr = "kernel.cpu";
 
+/// On a scatter that never stores to one cell twice.
+constexpr llvm::StringLiteral kUniqueAttr = "unique";
+
 /// Null for a dense tensor or a scalar.
 FormatAttr formatOf(mlir::Type type);
 inline bool isSparse(mlir::Value value) { return static_cast<bool>(formatOf(value.getType())); }

@@ -12,11 +12,11 @@ def Kernel_AllocOp : Kernel_Op<"alloc", [AttrSizedOperandSegments]> {
   let assemblyFormat = "`[` $sizes `]` (`like` $pattern^ `:` type($pattern))? attr-dict `->` type($result)";
 }
 
-def Kernel_WritableOp : Kernel_Op<"writable", [AllTypesMatch<["source", "result"]>]> {
+def Kernel_WritableOp : Kernel_Op<"writable"> {
   let summary = "A dense tensor's values in memory that nothing else reads";
   let arguments = (ins AnyRankedTensor:$source, Variadic<Index>:$sizes);
   let results = (outs AnyRankedTensor:$result);
-  let assemblyFormat = "$source `[` $sizes `]` attr-dict `:` type($source)";
+  let assemblyFormat = "$source `[` $sizes `]` attr-dict `:` type($source) `->` type($result)";
 }
 
 def Kernel_ValuesOp : Kernel_Op<"values", [Pure]> {

@@ -37,8 +37,4 @@ std::unique_ptr<Appender> createListAppender(TileBuilder &builder, kernel::Compu
 std::unique_ptr<Appender> createRuntimeAppender(TileBuilder &builder, kernel::ComputeOp kernel,
                                                 bool isOrdered);
 
-/// Calls `newSparseTensor`, and gives the result to the call's context.
-mlir::Value newSparseTensor(kernel::MemoryBuilder &builder, mlir::Type type, int action,
-                            mlir::Value source);
-
 } // namespace spcc::loops

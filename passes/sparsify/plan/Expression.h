@@ -1,0 +1,56 @@
+#pragma once
+
+#include "passes/sparsify/kernel/Dependencies.h"
+
+#include "mlir/IR/IRMapping.h"
+
+namespace spcc::plan {
+
+using kernel::Values;
+
+/// Copies what a value is computed from, as far as that lies inside `source`,
+/// to the builder's insertion point, folding as it goes.
+class Copier {
+public:
+  Copier(kernel::Builder &builder, mlir::Operation *source) : builder(builder), source(source) {}
+
+  Copier &map(mlir::ValueRange from, mlir::ValueRange to);
+  mlir::Value operator()(mlir::Value value);
+  Values all(mlir::ValueRange values);
+
+  /// For coordinates that may be out of range.
+  bool guardsReads = false;
+
+private:
+  kernel::Builder &builder;
+  mlir::Operation *source;
+  mlir::IRMapping mapping;
+};
+
+/// `op` on other operands, folded if it can be.
+Values rebuild(kernel::Builder &builder, mlir::Operation *op, mlir::ValueRange operands);
+
+/// The extents of variables of `kernel`, as values that exist outside it.
+Values extentsOf(kernel::Builder &builder, mlir::Operation *kernel, mlir::ValueRange variables);
+
+/// A map, before `kernel`, of what `value` is at each point of `variables`.
+mlir::Value tabulate(kernel::Builder &builder, mlir::Operation *kernel, mlir::ValueRange variables,
+                     mlir::Value value);
+
+/// The variables that `used` holds, in the order in which their loops nest.
+Values inLoopOrder(const kernel::Dependencies::Variables &used);
+
+/// Keeps only these variables of a nest, in this order. The others have no uses.
+void setLoops(kernel::Nest nest, mlir::ValueRange variables);
+
+/// Erases the ops inside `root` that nothing needs.
+void eraseDeadCode(mlir::Operation *root);
+
+/// The ops of a kind under `root`, in program order, inner ones first.
+template <class Op> llvm::SmallVector<Op> collect(mlir::Operation *root) {
+  llvm::SmallVector<Op> ops;
+  root->walk([&](Op op) { ops.push_back(op); });
+  return ops;
+}
+
+} // namespace spcc::plan

@@ -1,0 +1,146 @@
+#include "passes/sparsify/plan/Estimates.h"
+#include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Passes.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::plan {
+
+#define GEN_PASS_DEF_FUSEKERNELS
+#include "passes/sparsify/plan/Passes.h.inc"
+
+/// How often a `while` is expected to run its body.
+constexpr double kTrips = 16;
+/// Storing a value and loading it again, in operations.
+constexpr double kRoundTrip = 3;
+/// A larger body runs out of registers, and slows the compiler.
+constexpr size_t kLargestBody = 256;
+/// A sparse kernel does this many steps of a dense loop for each entry that it reads.
+constexpr double kTileWidth = 64;
+
+static size_t opCount(Operation *root) {
+  size_t count = 0;
+  root->walk([&](Operation *) { ++count; });
+  return count;
+}
+
+namespace {
+
+/// Decides whether a map is computed at each reference to it.
+class Fusion {
+public:
+  explicit Fusion(ComputeOp map) : map(map), isSparseMap(isSparse(map.getResult(0))) {
+    // Entries that a reduction discovers have no list for a reader's loop to follow.
+    if (isSparseMap && estimates.density(map.getStore().getWhere()) == 1)
+      estimates.unlisted = map.getResult(0);
+  }
+
+  bool pays() {
+    if (!llvm::all_of(map->getUsers(), [&](Operation *user) { return canInline(user); }))
+      return false;
+    if (isSparseMap && isView(map))
+      return true;
+    SmallVector<Operation *> sites;
+    double reads = 0;
+    for (Operation *user : map->getUsers()) {
+      auto isTwin = [&](Operation *site) {
+        return site->getBlock() == user->getBlock() &&
+               llvm::equal(site->getOperands().drop_front(), user->getOperands().drop_front());
+      };
+      if ((isa<ReadOp>(user) || estimates.unlisted) && llvm::none_of(sites, isTwin))
+        reads += evaluations(sites.emplace_back(user));
+    }
+    double points = isSparseMap ? entryCount(map.getResult(0)) : pointCount(map.getVariables());
+    if (estimates.unlisted)
+      return reads <= points;
+    if (!isSparseMap && hasReduction(map) && reads > points / 4)
+      return sites.size() == 1 && reads <= points && (points > kHugeCells || isEpilogue(sites[0]));
+    double work = estimates.work(map);
+    return reads * work <= (points * (work + (points > kHugeCells ? 16 * kRoundTrip : kRoundTrip))) + reads;
+  }
+
+private:
+  bool canInline(Operation *user) {
+    if (!Reference::of(user))
+      return false;
+    if (!user->getParentOfType<ComputeOp>() && !user->getParentOfType<ProcedureOp>())
+      return !hasReduction(map) && sparseReferences(map).empty();
+    auto read = dyn_cast<ReadOp>(user);
+    if (!isInPlainKernel(user) || (!isSparseMap && read.getGuarded()) ||
+        (hasReduction(map) && isSparseMap && !llvm::all_of(user->getOperands().drop_front(), isVariable)))
+      return false;
+    return cellCount(map.getSizes()) > kHugeCells ||
+           (!breaksReshape(map, user) &&
+            opCount(map) + opCount(user->getParentOfType<ComputeOp>()) <= kLargestBody);
+  }
+
+  /// How often the loops around a reference reach it, once it is hoisted.
+  double evaluations(Operation *site) {
+    const Dependencies::Variables &needed = estimates.dependencies.of(site);
+    double count = 1;
+    bool isInside = false;
+    for (Operation *op = site->getParentOp(); op != map->getParentOp(); op = op->getParentOp()) {
+      if (op->hasAttr(kRareAttr))
+        return 0;
+      count *= isa<scf::WhileOp>(op) ? kTrips : 1;
+      if (!isa<ComputeOp, ReduceOp>(op))
+        continue;
+      Nest nest(op);
+      Dependencies::Variables bound = estimates.dependencies.of(op);
+      for (Value variable : llvm::reverse(nest.variables())) {
+        isInside |= needed.contains(variable);
+        if (!isInside)
+          continue;
+        bound.insert(variable);
+        bool isTiled = isSparseMap && !needed.contains(variable) && !isFollowed(variable);
+        count *= isTiled ? std::ceil(pointCount(variable) / kTileWidth) : pointCount(variable);
+      }
+      count *= isInside ? estimates.density(nest.where(), bound) : 1;
+    }
+    return count;
+  }
+
+  /// A reduction keeps its schedule under a reader that is element-wise in the same last dimension.
+  bool isEpilogue(Operation *site) {
+    auto reader = dyn_cast<ComputeOp>(site->getParentOp());
+    if (!reader || !reader.isMap() || isSparse(reader.getResult(0)) || !sparseReferences(reader).empty())
+      return false;
+    if (map.getVariables().empty() || reader.getVariables().empty())
+      return map.getVariables().empty() && reader.getVariables().empty();
+    OperandRange own = map.getStore().getCoordinates();
+    size_t last = llvm::find(own, map.getVariables().back()) - own.begin();
+    Value lanes = site->getOperand(1 + last);
+    if (lanes == reader.getVariables().back())
+      return !hasReduction(reader);
+    return map.getVariables().size() == 1 && lanes == reader.getVariables().front() &&
+           sparseReferences(map).empty();
+  }
+
+  ComputeOp map;
+  bool isSparseMap;
+  Estimates estimates;
+};
+
+struct FuseKernelsPass : impl::FuseKernelsBase<FuseKernelsPass> {
+  void runOnOperation() override {
+    for (ComputeOp kernel : llvm::reverse(collect<ComputeOp>(getOperation()))) {
+      if (!kernel->use_empty() && (!kernel.isMap() || !Fusion(kernel).pays()))
+        continue;
+      llvm::SmallSetVector<Operation *, 4> readers;
+      for (Operation *user : llvm::to_vector(kernel->getUsers())) {
+        if (auto reader = user->getParentOfType<ComputeOp>())
+          readers.insert(reader);
+        inlineAt(user);
+      }
+      for (Operation *reader : readers) {
+        reader->setLoc(FusedLoc::get(&getContext(), {reader->getLoc(), kernel.getLoc()}));
+        mergeCommonCode(reader);
+      }
+      kernel.erase();
+    }
+  }
+};
+
+} // namespace
+} // namespace spcc::plan
