@@ -2,7 +2,10 @@
 
 #include "codegen/Passes.h"
 #include "passes/sparsify/import/Passes.h"
+#include "passes/buffers/Passes.h"
 #include "passes/sparsify/kernel/Ops.h"
+#include "passes/sparsify/loops/Passes.h"
+#include "passes/sparsify/plan/Passes.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
@@ -22,14 +25,42 @@ void addImportPasses(OpPassManager &passes, const PipelineOptions & /*options*/)
   passes.addPass(createCSEPass());
 }
 
-void addPlanPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
+void addCleanup(OpPassManager &passes) {
+  passes.addPass(createCanonicalizerPass());
+  passes.addPass(createCSEPass());
+}
+
+void addPlanPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
+  OpPassManager &function = passes.nest<func::FuncOp>();
+  function.addPass(plan::createTrimLoops());
+  addCleanup(function);
+  function.addPass(plan::createPropagateSparsity());
+  function.addPass(plan::createTrimLoops());
+  addCleanup(function);
+  // What a loop leaves unchanged moves out before it can be fused into the loop's kernels.
+  function.addPass(createLoopInvariantCodeMotionPass());
+  function.addPass(plan::createFuseKernels());
+  addCleanup(function);
+  function.addPass(plan::createOrderLoops());
+  function.addPass(createLoopInvariantCodeMotionPass());
+  function.addPass(createCSEPass());
+}
 
 void addLoopPasses(OpPassManager &passes, const PipelineOptions &options) {
   // The plan holds for any CPU; a schedule is for one.
   passes.addPass(codegen::createCloneForCpus({options.triple, options.cpu}));
+  passes.addPass(loops::createGenerateLoops({options.storage == Storage::Runtime}));
 }
 
-void addBufferPasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
+void addBufferPasses(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addNestedPass<func::FuncOp>(buffers::createHoistAccessors());
+  // A task's uses of its arrays show only until it is outlined.
+  passes.addNestedPass<func::FuncOp>(buffers::createCountReferences());
+  passes.addNestedPass<func::FuncOp>(buffers::createPlanArena());
+  passes.addPass(buffers::createOutlineTasks());
+  passes.addNestedPass<func::FuncOp>(buffers::createLowerTensors({options.storage == Storage::Runtime}));
+  passes.addNestedPass<func::FuncOp>(createCSEPass());
+}
 
 void addCodegenPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
   passes.addPass(import::createLowerMath());
@@ -60,6 +91,9 @@ void registerDialects(DialectRegistry &registry) {
 void registerPasses() {
   registerCanonicalizerPass();
   registerCSEPass();
+  plan::registerPlanPasses();
+  loops::registerLoopsPasses();
+  buffers::registerBuffersPasses();
   import::registerimportPasses();
   codegen::registercodegenPasses();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "passes/Storage.h"
+
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -7,9 +9,6 @@
 #include <vector>
 
 namespace spcc {
-
-/// How sparse values are held inside the object.
-enum class Storage { Buffers, Runtime };
 
 struct PipelineOptions {
   /// As the user wrote them: "0=csr", "result1=coo".

@@ -170,6 +170,10 @@ Builder *spcc_rt_begin_list(Context *context, const spcc_tensor_type *type, cons
 /// entries. Tasks call this, each for its own chunk.
 bool spcc_rt_grow(Builder *builder, int64_t chunk, int64_t capacity);
 
+/// Sorts the distinct coordinates, all below `size`, that a row's workspace has
+/// listed. `bitmap` is `size / 32 + 3` zeroed words, and is left that way.
+void spcc_rt_sort_row(uint32_t *coordinates, int64_t count, uint64_t *bitmap, int64_t size);
+
 /// Ends the builder. A list's repeated entries are combined in the order of
 /// the runs; `combine` is null if there are none.
 spcc_tensor *spcc_rt_finish(Builder *builder, Combine combine);

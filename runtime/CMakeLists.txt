@@ -7,7 +7,7 @@ set(core
   call/Context.cpp
   call/Cpu.cpp
   call/Pack.cpp
-  call/RunBuilder.cpp
+  call/RunBuilder.cpp call/SortRow.cpp
   call/Workspace.cpp
   convert/Build.cpp
   convert/Cache.cpp

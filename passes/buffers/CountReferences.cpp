@@ -79,7 +79,7 @@ struct CountReferencesPass : impl::CountReferencesBase<CountReferencesPass> {
       }
     });
 
-    Builder builder(getOperation().getLoc(), &getContext());
+    kernel::Builder builder(getOperation().getLoc(), &getContext());
     for (OpOperand *use : taken) {
       builder.setInsertionPoint(use->getOwner());
       if (!handovers.contains(use))

@@ -8,6 +8,14 @@ namespace spcc::kernel {
 
 using Predicate = arith::CmpIPredicate;
 
+Values Builder::folded(Operation *op) {
+  Values results;
+  if (op->hasTrait<OpTrait::ConstantLike>() || failed(tryFold(op, results)) || results.empty())
+    return op->getResults();
+  op->erase();
+  return results;
+}
+
 Value Builder::index(int64_t value) { return make<arith::ConstantIndexOp>(value); }
 
 Value Builder::boolean(bool value) { return make<arith::ConstantOp>(getBoolAttr(value)); }

@@ -21,6 +21,9 @@ public:
     return createOrFold<Op>(std::forward<Arguments>(arguments)...);
   }
 
+  /// The results of an op that was just built, or what it folds to.
+  Values folded(mlir::Operation *op);
+
   mlir::Value index(int64_t value);
   mlir::Value boolean(bool value);
   /// A constant of any scalar or vector type.

@@ -22,6 +22,14 @@ Value extentOf(Value variable) {
   return Nest::of(variable)->getOperand(cast<BlockArgument>(variable).getArgNumber());
 }
 
+bool isFollowed(Value variable) {
+  return llvm::any_of(variable.getUsers(), [](Operation *user) {
+    if (std::optional reference = Reference::of(user))
+      return isSparse(reference->tensor);
+    return isa<BandOp>(user) && llvm::any_of(user->getUsers(), llvm::IsaPred<StoreOp, TermOp, arith::OrIOp, arith::AndIOp>);
+  });
+}
+
 std::optional<Reference> Reference::of(Operation *op) {
   if (!isa_and_present<ReadOp, StoredOp>(op))
     return std::nullopt;

@@ -33,6 +33,10 @@ private:
 bool isVariable(mlir::Value value);
 mlir::Value extentOf(mlir::Value variable);
 
+/// Whether a sparse reference or a band depends on a variable, so that its loop
+/// cannot run on vectors and its place in the order matters.
+bool isFollowed(mlir::Value variable);
+
 /// The tensor and coordinates of a `read` or a `stored`.
 struct Reference {
   mlir::Value tensor;

@@ -13,7 +13,7 @@ public:
   mlir::Type pointerType() { return mlir::LLVM::LLVMPointerType::get(getContext()); }
   /// What memory holds for a scalar or vector: bytes for `i1`, `i64` for `index`.
   mlir::Type memoryType(mlir::Type type);
-  int64_t byteSize(mlir::Type element);
+  static int64_t byteSize(mlir::Type element);
 
   mlir::Value toInteger(mlir::Value index, unsigned width = 64);
   /// Of an unsigned integer, or a vector of them.

@@ -28,6 +28,11 @@ constexpr llvm::StringLiteral kCpuAttr = "kernel.cpu";
 /// On a scatter that never stores to one cell twice.
 constexpr llvm::StringLiteral kUniqueAttr = "unique";
 
+/// On a reduction that only unusual values reach, such as Inf.
+constexpr llvm::StringLiteral kRareAttr = "rare";
+/// On a function whose memory is planned: the bytes of its arena.
+constexpr llvm::StringLiteral kArenaAttr = "kernel.arena";
+
 /// Null for a dense tensor or a scalar.
 FormatAttr formatOf(mlir::Type type);
 inline bool isSparse(mlir::Value value) { return static_cast<bool>(formatOf(value.getType())); }

@@ -7,7 +7,12 @@ include "LinkOps.td"
 
 def Kernel_AllocOp : Kernel_Op<"alloc", [AttrSizedOperandSegments]> {
   let summary = "A tensor with undefined values: dense, or on the pattern of a sparse one";
-  let arguments = (ins Variadic<Index>:$sizes, Optional<AnyRankedTensor>:$pattern);
+  let arguments = (ins Variadic<Index>:$sizes, Optional<AnyRankedTensor>:$pattern,
+                       OptionalAttr<I64Attr>:$arenaOffset, UnitAttr:$inResult);
+  let builders = [OpBuilder<(ins "::mlir::Type":$type, "::mlir::ValueRange":$sizes,
+                                 "::mlir::Value":$pattern), [{
+    build($_builder, $_state, type, sizes, pattern, nullptr, false);
+  }]>];
   let results = (outs AnyRankedTensor:$result);
   let assemblyFormat = "`[` $sizes `]` (`like` $pattern^ `:` type($pattern))? attr-dict `->` type($result)";
 }
@@ -18,6 +23,14 @@ def Kernel_WritableOp : Kernel_Op<"writable"> {
   let results = (outs AnyRankedTensor:$result);
   let assemblyFormat = "$source `[` $sizes `]` attr-dict `:` type($source) `->` type($result)";
 }
+
+class Kernel_ReferenceOp<string mnemonic, string what> : Kernel_Op<mnemonic> {
+  let summary = what # " a reference to a tensor";
+  let arguments = (ins AnyRankedTensor:$tensor);
+  let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
+}
+def Kernel_RetainOp : Kernel_ReferenceOp<"retain", "Adds">;
+def Kernel_ReleaseOp : Kernel_ReferenceOp<"release", "Drops">;
 
 def Kernel_ValuesOp : Kernel_Op<"values", [Pure]> {
   let summary = "A tensor's array of values";

@@ -81,7 +81,7 @@ def Kernel_ReadOp : Kernel_Op<"read", [NoMemoryEffect,
     Coordinates must be in range, unless the read is `guarded`: then it gives
     zero outside. A coordinate that is a bare loop variable promises that the
     loop spans the whole dimension; a loop over a part uses `kernel.stride`.
-    Outside a kernel, the tensor must have rank 0.
+    Outside a kernel, the tensor must be dense.
   }];
   let arguments = (ins AnyRankedTensor:$tensor, Variadic<Index>:$coordinates, UnitAttr:$guarded);
   let results = (outs AnyType:$result);

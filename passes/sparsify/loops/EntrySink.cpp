@@ -80,7 +80,7 @@ public:
   void beginChunk(Generator &generator, Value chunk) override {
     EntrySink::beginChunk(generator, chunk);
     auto length = [&] { return kernel.getSizes()[lastDimension]; };
-    auto words = [&] { return builder.divide(length(), builder.index(32)); };
+    auto words = [&] { return builder.add(builder.divide(length(), builder.index(32)), builder.index(3)); };
     cells = generator.scratch(length, monoid.identity(builder));
     isTouched = generator.scratch(length, builder.zero(builder.getI8Type()));
     touched = generator.scratch(length, builder.zero(builder.getI32Type()));

@@ -7,6 +7,8 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
+using kernel::Builder;
+
 static Value unstride(Builder &builder, Value index, Value offset, Value step) {
   Value distance = builder.subtract(index, offset);
   Value quotient = builder.fold<arith::DivSIOp>(distance, step);
@@ -62,13 +64,7 @@ static Values rebuild(Builder &builder, Operation *op, ValueRange operands) {
   // Lets a product fuse into the sum that takes it; sums elsewhere have no such flag.
   if (auto product = dyn_cast<arith::MulFOp>(copy))
     product.setFastmath(arith::FastMathFlags::contract);
-  builder.insert(copy);
-  Values folded;
-  if (copy->hasTrait<OpTrait::ConstantLike>() || failed(builder.tryFold(copy, folded)) ||
-      folded.empty())
-    return copy->getResults();
-  copy->erase();
-  return folded;
+  return builder.folded(builder.insert(copy));
 }
 
 Values buildScalarOp(MemoryBuilder &builder, Operation *op, ValueRange operands) {

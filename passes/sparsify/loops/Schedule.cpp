@@ -55,7 +55,7 @@ static bool isLaneWise(Operation &op) {
   auto isComplex = [](Type type) { return isa<ComplexType>(type); };
   if (llvm::any_of(op.getOperandTypes(), isComplex) || llvm::any_of(op.getResultTypes(), isComplex))
     return false;
-  return op.hasTrait<OpTrait::Vectorizable>() || op.hasTrait<OpTrait::IsTerminator>() ||
+  return op.hasTrait<OpTrait::Elementwise>() || op.hasTrait<OpTrait::IsTerminator>() ||
          isa<arith::ConstantOp, StrideOp, UnstrideOp, RegroupOp, BandOp, ReadOp, StoredOp, ReduceOp,
              scf::IfOp>(op);
 }

@@ -5,6 +5,7 @@
 
 namespace spcc::loops {
 
+using kernel::Builder;
 using kernel::Motion;
 using kernel::Values;
 

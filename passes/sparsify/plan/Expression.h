@@ -6,6 +6,7 @@
 
 namespace spcc::plan {
 
+using kernel::Builder;
 using kernel::Values;
 
 /// Copies what a value is computed from, as far as that lies inside `source`,
@@ -45,6 +46,9 @@ void setLoops(kernel::Nest nest, mlir::ValueRange variables);
 
 /// Erases the ops inside `root` that nothing needs.
 void eraseDeadCode(mlir::Operation *root);
+
+/// Does that, and keeps one of each expression that `root` holds twice.
+void mergeCommonCode(mlir::Operation *root);
 
 /// The ops of a kind under `root`, in program order, inner ones first.
 template <class Op> llvm::SmallVector<Op> collect(mlir::Operation *root) {

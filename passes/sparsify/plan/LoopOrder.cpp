@@ -31,9 +31,9 @@ static int64_t depthIn(Dependencies &dependencies, Value value, ValueRange loops
 SmallVector<unsigned> visitingOrder(Dependencies &dependencies, ValueRange coordinates, ValueRange loops) {
   auto order = llvm::to_vector(llvm::seq<unsigned>(coordinates.size()));
   auto key = [&](unsigned dimension) {
-    return std::pair(depthIn(dependencies, coordinates[dimension], loops), !isVariable(coordinates[dimension]));
+    return std::tuple(depthIn(dependencies, coordinates[dimension], loops), !isVariable(coordinates[dimension]), dimension);
   };
-  llvm::stable_sort(order, [&](unsigned left, unsigned right) { return key(left) < key(right); });
+  llvm::sort(order, [&](unsigned left, unsigned right) { return key(left) < key(right); });
   return order;
 }
 
