@@ -1,8 +1,8 @@
 #include "passes/Pipeline.h"
 
 #include "codegen/Passes.h"
-#include "passes/sparsify/import/Passes.h"
 #include "passes/buffers/Passes.h"
+#include "passes/sparsify/import/Passes.h"
 #include "passes/sparsify/kernel/Ops.h"
 #include "passes/sparsify/loops/Passes.h"
 #include "passes/sparsify/plan/Passes.h"
@@ -58,7 +58,8 @@ void addBufferPasses(OpPassManager &passes, const PipelineOptions &options) {
   passes.addNestedPass<func::FuncOp>(buffers::createCountReferences());
   passes.addNestedPass<func::FuncOp>(buffers::createPlanArena());
   passes.addPass(buffers::createOutlineTasks());
-  passes.addNestedPass<func::FuncOp>(buffers::createLowerTensors({options.storage == Storage::Runtime}));
+  passes.addNestedPass<func::FuncOp>(
+      buffers::createLowerTensors({options.storage == Storage::Runtime}));
   passes.addNestedPass<func::FuncOp>(createCSEPass());
 }
 

@@ -16,10 +16,12 @@ struct HoistAccessorsPass : impl::HoistAccessorsBase<HoistAccessorsPass> {
     getOperation().walk([](ParallelOp task) {
       SmallVector<Operation *> hoisted;
       task.getBody().walk([&](Operation *op) {
-        if (!isa<ValuesOp, ValueCountOp, PositionsOp, CoordinatesOp, SizeOp, HandleOp, ContextOp>(op))
+        if (!isa<ValuesOp, ValueCountOp, PositionsOp, CoordinatesOp, SizeOp, HandleOp, ContextOp>(
+                op))
           return;
         auto *twin = llvm::find_if(hoisted, [&](Operation *other) {
-          return OperationEquivalence::isEquivalentTo(op, other, OperationEquivalence::IgnoreLocations);
+          return OperationEquivalence::isEquivalentTo(op, other,
+                                                      OperationEquivalence::IgnoreLocations);
         });
         if (twin == hoisted.end()) {
           op->moveBefore(task);

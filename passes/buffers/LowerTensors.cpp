@@ -58,7 +58,9 @@ private:
     return builder.make<LLVM::ExtractValueOp>(both, ArrayRef<int64_t>{number});
   }
   Value ownerOf(Value tensor) { return part(tensor, 0); }
-  Value loadPointer(Value base, size_t offset) { return builder.load(pointer, builder.field(base, offset)); }
+  Value loadPointer(Value base, size_t offset) {
+    return builder.load(pointer, builder.field(base, offset));
+  }
   Value slot(size_t number) { return loadPointer(slots, number * sizeof(void *)); }
 
   Value fromHandle(Type type, Value handle) {
@@ -90,7 +92,8 @@ private:
     function.removeArgAttrsAttr();
     function.removeResAttrsAttr();
     if (Attribute bytes = function->removeAttr(kArenaAttr)) {
-      arena = builder.call("spcc_rt_arena", pointer, {context, builder.index(cast<IntegerAttr>(bytes).getInt())});
+      arena = builder.call("spcc_rt_arena", pointer,
+                           {context, builder.index(cast<IntegerAttr>(bytes).getInt())});
       builder.make<ExitUnlessOp>(builder.isNotNull(arena));
     }
   }
@@ -135,7 +138,8 @@ private:
     if (std::optional offset = op.getArenaOffset())
       return tensorOf(op.getType(), builder.null(), builder.field(arena, *offset));
     if (op.getPattern())
-      return make("spcc_rt_new_like", op.getType(), {builder.words(op.getSizes()), ownerOf(op.getPattern()), result});
+      return make("spcc_rt_new_like", op.getType(),
+                  {builder.words(op.getSizes()), ownerOf(op.getPattern()), result});
     if (isPlainMemory(op.getType()))
       result = builder.index(rt::kNoResult);
     return make("spcc_rt_new_dense", op.getType(), {builder.words(op.getSizes()), result});
@@ -157,28 +161,33 @@ private:
     Value source = ownerOf(op.getSource());
     if (!isOpaque)
       return make("spcc_rt_convert", op.getType(), {source, builder.index(resultNumberOf(op))});
-    Value converted = builder.call("newSparseTensor", pointer,
-        {builder.descriptor(op.getType()), builder.number(builder.getI32Type(), SPCC_SPARSE_TO_SPARSE), source});
+    Value converted =
+        builder.call("newSparseTensor", pointer,
+                     {builder.descriptor(op.getType()),
+                      builder.number(builder.getI32Type(), SPCC_SPARSE_TO_SPARSE), source});
     return own(op.getType(), builder.call("spcc_rt_adopt", pointer, {context, converted}));
   }
 
   Value lower(SizeOp op) {
     Value handle = ownerOf(op.getTensor());
     Value dimension = builder.index(static_cast<int64_t>(op.getDimension()));
-    if (int64_t size = op.getTensor().getType().getDimSize(op.getDimension()); ShapedType::isStatic(size))
+    if (int64_t size = op.getTensor().getType().getDimSize(op.getDimension());
+        ShapedType::isStatic(size))
       return builder.index(size);
     if (isOpaque && isSparse(op.getTensor()))
       return builder.call("sparseDimSize", builder.getIndexType(), {handle, dimension});
-    return builder.load(builder.getIndexType(), loadPointer(handle, offsetof(rt::Specifier, sizes)), dimension);
+    return builder.load(builder.getIndexType(), loadPointer(handle, offsetof(rt::Specifier, sizes)),
+                        dimension);
   }
 
   Value lower(ValueCountOp op) {
-    return builder.load(builder.getIndexType(),
-                        builder.field(ownerOf(op.getTensor()), offsetof(rt::Specifier, valueCount)));
+    return builder.load(builder.getIndexType(), builder.field(ownerOf(op.getTensor()),
+                                                              offsetof(rt::Specifier, valueCount)));
   }
 
   /// `outputs` is how many words `accessor` writes; the first is the array.
-  Value levelArray(Value tensor, uint64_t level, size_t offset, StringRef accessor, size_t outputs) {
+  Value levelArray(Value tensor, uint64_t level, size_t offset, StringRef accessor,
+                   size_t outputs) {
     if (!isOpaque)
       return loadPointer(loadPointer(ownerOf(tensor), offsetof(rt::Specifier, levels)),
                          (level * sizeof(rt::LevelArrays)) + offset);
@@ -189,16 +198,20 @@ private:
     return builder.load(pointer, arguments[2]);
   }
   Value lower(PositionsOp op) {
-    return levelArray(op.getTensor(), op.getLevel(), offsetof(rt::LevelArrays, positions), "sparsePositions", 2);
+    return levelArray(op.getTensor(), op.getLevel(), offsetof(rt::LevelArrays, positions),
+                      "sparsePositions", 2);
   }
   Value lower(CoordinatesOp op) {
-    return levelArray(op.getTensor(), op.getLevel(), offsetof(rt::LevelArrays, coordinates), "sparseCoordinates", 3);
+    return levelArray(op.getTensor(), op.getLevel(), offsetof(rt::LevelArrays, coordinates),
+                      "sparseCoordinates", 3);
   }
 
   Values lower(RoutineOp op) {
     Values arguments{context};
     for (Value argument : op.getArguments())
-      arguments.push_back(isa<TensorType>(argument.getType()) ? part(argument, isSparse(argument) ? 0 : 1) : argument);
+      arguments.push_back(isa<TensorType>(argument.getType())
+                              ? part(argument, isSparse(argument) ? 0 : 1)
+                              : argument);
     Values results;
     ValueRange rest = op.getSizes();
     for (Value result : op.getResults()) {
@@ -208,7 +221,8 @@ private:
         results.push_back(builder.stack(pointer));
         arguments.append({builder.descriptor(result.getType()), sizes, results.back()});
       } else {
-        results.push_back(make("spcc_rt_new_dense", result.getType(), {sizes, builder.index(rt::kNoResult)}));
+        results.push_back(
+            make("spcc_rt_new_dense", result.getType(), {sizes, builder.index(rt::kNoResult)}));
         arguments.push_back(part(results.back(), 1));
       }
     }

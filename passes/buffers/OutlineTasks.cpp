@@ -93,8 +93,8 @@ private:
     func::FuncOp entry = declare(name + ".task", {builder.pointerType()});
     Values arguments;
     for (auto [number, capture] : llvm::enumerate(captures))
-      arguments.push_back(
-          builder.load(capture.getType(), builder.field(entry.getArgument(0), number * kSlotBytes)));
+      arguments.push_back(builder.load(capture.getType(),
+                                       builder.field(entry.getArgument(0), number * kSlotBytes)));
     llvm::append_range(arguments, entry.getArguments().drop_front());
     builder.make<func::ReturnOp>(builder.make<func::CallOp>(loops, arguments).getResults());
     return entry;

@@ -66,7 +66,8 @@ struct PlanArenaPass : impl::PlanArenaBase<PlanArenaPass> {
         return;
       }
       auto alloc = dyn_cast<AllocOp>(op);
-      if (!alloc || isSparse(alloc) || !alloc.getType().hasStaticShape() || isUsedBy<RetainOp>(alloc))
+      if (!alloc || isSparse(alloc) || !alloc.getType().hasStaticShape() ||
+          isUsedBy<RetainOp>(alloc))
         return;
       if (resultNumberOf(alloc) != rt::kNoResult)
         alloc.setInResult(true);
@@ -74,7 +75,8 @@ struct PlanArenaPass : impl::PlanArenaBase<PlanArenaPass> {
         alloc.setArenaOffset(arena.take(*bytes));
     });
     if (arena.size() != 0)
-      getOperation()->setAttr(kArenaAttr, mlir::Builder(&getContext()).getI64IntegerAttr(arena.size()));
+      getOperation()->setAttr(kArenaAttr,
+                              mlir::Builder(&getContext()).getI64IntegerAttr(arena.size()));
   }
 };
 

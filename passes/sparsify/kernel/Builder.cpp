@@ -150,8 +150,8 @@ Values Builder::reduce(ValueRange extents, ValueRange inits, Body body, Combiner
 }
 
 Values Builder::forLoop(Value begin, Value end, Value step, ValueRange carried, Step body) {
-  auto loop = make<scf::ForOp>(begin, end, step, carried,
-                               [](OpBuilder &, Location, Value, ValueRange) {});
+  auto loop =
+      make<scf::ForOp>(begin, end, step, carried, [](OpBuilder &, Location, Value, ValueRange) {});
   InsertionGuard guard(*this);
   setInsertionPointToEnd(loop.getBody());
   make<scf::YieldOp>(body(loop.getInductionVar(), loop.getRegionIterArgs()));

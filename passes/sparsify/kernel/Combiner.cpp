@@ -44,7 +44,8 @@ bool Monoid::isIdempotent() const {
 
 bool Monoid::isIdentity(Value value) const {
   Attribute constant;
-  return isSum() ? isZero(value) : matchPattern(value, m_Constant(&constant)) && constant == neutral;
+  return isSum() ? isZero(value)
+                 : matchPattern(value, m_Constant(&constant)) && constant == neutral;
 }
 
 Value Monoid::identity(Builder &builder) const {

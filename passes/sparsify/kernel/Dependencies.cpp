@@ -26,7 +26,9 @@ bool isFollowed(Value variable) {
   return llvm::any_of(variable.getUsers(), [](Operation *user) {
     if (std::optional reference = Reference::of(user))
       return isSparse(reference->tensor);
-    return isa<BandOp>(user) && llvm::any_of(user->getUsers(), llvm::IsaPred<StoreOp, TermOp, arith::OrIOp, arith::AndIOp>);
+    return isa<BandOp>(user) &&
+           llvm::any_of(user->getUsers(),
+                        llvm::IsaPred<StoreOp, TermOp, arith::OrIOp, arith::AndIOp>);
   });
 }
 

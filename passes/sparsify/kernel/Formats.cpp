@@ -66,7 +66,8 @@ StoredOp sharedPattern(ComputeOp map) {
       hasBlocks(formatOf(stored.getTensor().getType())))
     return nullptr;
   auto cells = llvm::to_vector(stored.getCoordinates());
-  bool isWhole = std::ranges::is_permutation(cells, llvm::to_vector(map.getStore().getCoordinates()));
+  bool isWhole =
+      std::ranges::is_permutation(cells, llvm::to_vector(map.getStore().getCoordinates()));
   return isWhole && cells.size() == map.getVariables().size() ? stored : nullptr;
 }
 

@@ -26,8 +26,11 @@ Accesses::Accesses(TileBuilder &builder, ComputeOp kernel) {
       byReference[op] = &*found;
       continue;
     }
-    Access &access = all.emplace_back(Access{static_cast<unsigned>(all.size()), pattern,
-                                             stepsOf(formatOf(pattern.getType())), coordinates, {}});
+    Access &access = all.emplace_back(Access{static_cast<unsigned>(all.size()),
+                                             pattern,
+                                             stepsOf(formatOf(pattern.getType())),
+                                             coordinates,
+                                             {}});
     for (const Step &step : access.steps)
       access.walkers.push_back(Walker::create(builder, pattern, step));
     byReference[op] = &access;

@@ -19,16 +19,19 @@ public:
   bool isParallel() const override { return true; }
 
   void prepare(Value chunks) override {
-    handle = builder.call(begin, builder.pointerType(),
-                          {builder.context(), builder.descriptor(type), builder.words(kernel.getSizes()),
-                           chunks, builder.index(resultNumberOf(kernel.getResult(0)))});
+    handle =
+        builder.call(begin, builder.pointerType(),
+                     {builder.context(), builder.descriptor(type), builder.words(kernel.getSizes()),
+                      chunks, builder.index(resultNumberOf(kernel.getResult(0)))});
     builder.make<ExitUnlessOp>(builder.isNotNull(handle));
   }
 
   void beginChunk(Value number) override {
     chunk = number;
-    Value runs = builder.load(builder.pointerType(), builder.field(handle, offsetof(rt::Builder, runs)));
-    run = builder.at(runs, builder.getI8Type(), builder.multiply(chunk, builder.index(sizeof(rt::Run))));
+    Value runs =
+        builder.load(builder.pointerType(), builder.field(handle, offsetof(rt::Builder, runs)));
+    run = builder.at(runs, builder.getI8Type(),
+                     builder.multiply(chunk, builder.index(sizeof(rt::Run))));
     size = std::make_unique<Variable>(builder, builder.index(0));
     for (Value value : loadArrays())
       arrays.emplace_back(builder, value);
@@ -55,7 +58,8 @@ public:
 
   Value finish() override {
     Value function = combine ? builder.address(combine) : builder.null();
-    return builder.make<OwnOp>(type, builder.call("spcc_rt_finish", builder.pointerType(), {handle, function}));
+    return builder.make<OwnOp>(
+        type, builder.call("spcc_rt_finish", builder.pointerType(), {handle, function}));
   }
 
 protected:
@@ -94,7 +98,8 @@ public:
 
   void beginChunk(Value chunk) override {
     RunAppender::beginChunk(chunk);
-    lengths = builder.load(builder.pointerType(), builder.field(handle, offsetof(rt::Builder, rowLengths)));
+    lengths = builder.load(builder.pointerType(),
+                           builder.field(handle, offsetof(rt::Builder, rowLengths)));
   }
 
   void beginRow() override { rowBegin = size->get(); }
@@ -123,7 +128,8 @@ private:
 class RuntimeAppender : public Appender {
 public:
   RuntimeAppender(TileBuilder &builder, ComputeOp kernel, bool isOrdered)
-      : builder(builder), kernel(kernel), type(kernel.getResult(0).getType()), isOrdered(isOrdered) {}
+      : builder(builder), kernel(kernel), type(kernel.getResult(0).getType()),
+        isOrdered(isOrdered) {}
 
   bool isParallel() const override { return false; }
 

@@ -80,7 +80,9 @@ public:
   void beginChunk(Generator &generator, Value chunk) override {
     EntrySink::beginChunk(generator, chunk);
     auto length = [&] { return kernel.getSizes()[lastDimension]; };
-    auto words = [&] { return builder.add(builder.divide(length(), builder.index(32)), builder.index(3)); };
+    auto words = [&] {
+      return builder.add(builder.divide(length(), builder.index(32)), builder.index(3));
+    };
     cells = generator.scratch(length, monoid.identity(builder));
     isTouched = generator.scratch(length, builder.zero(builder.getI8Type()));
     touched = generator.scratch(length, builder.zero(builder.getI32Type()));
@@ -157,8 +159,9 @@ std::unique_ptr<Sink> createEntrySink(TileBuilder &builder, ComputeOp kernel, St
   FormatAttr format = formatOf(kernel.getResult(0).getType());
   std::optional monoid = Monoid::of(kernel.getCombiner());
   bool isUnique = kernel.isMap() || kernel->hasAttr(kUniqueAttr);
-  bool inRows = isRows(format) && (isUnique ? storesInOrder(kernel, dimensionOrder(format))
-                                            : monoid && fillsRowsInOrder(kernel, dimensionOrder(format)));
+  bool inRows =
+      isRows(format) && (isUnique ? storesInOrder(kernel, dimensionOrder(format))
+                                  : monoid && fillsRowsInOrder(kernel, dimensionOrder(format)));
 
   std::unique_ptr<Appender> appender;
   if (storage == Storage::Runtime && (inRows || isUnique || (monoid && monoid->isSum())))

@@ -108,9 +108,10 @@ Tile Generator::evaluateRead(ReadOp read) {
     if (!read.getGuarded() || isVariable(coordinate))
       continue;
     Value size = builder.size(read.getTensor(), dimension);
-    isInside = builder.both(isInside, builder.apply({evaluate(coordinate), size}, [&](ValueRange in) {
-      return builder.inRange(in[0], in[1]);
-    }));
+    isInside =
+        builder.both(isInside, builder.apply({evaluate(coordinate), size}, [&](ValueRange in) {
+          return builder.inRange(in[0], in[1]);
+        }));
   }
   Tile offset = offsetOf({read.getTensor(), read.getCoordinates()}, read.getGuarded());
   return builder.loadTile(read.getType(), array, offset, isInside);
@@ -186,7 +187,8 @@ Value Generator::scratch(function_ref<Value()> count, Value initial) {
   builder.setInsertionPointToStart(worker.getParentBlock());
   Value array = builder.at(builder.make<ValuesOp>(memory), initial.getType(),
                            builder.multiply(worker, length));
-  builder.fill(array, builder.index(0), length, builder.clone(*initial.getDefiningOp())->getResult(0));
+  builder.fill(array, builder.index(0), length,
+               builder.clone(*initial.getDefiningOp())->getResult(0));
   return array;
 }
 

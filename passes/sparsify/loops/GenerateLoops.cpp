@@ -32,8 +32,8 @@ static Values reduceInParallel(TileBuilder &builder, Schedule &schedule, ReduceO
     for (auto [result, value] : known)
       generator.bind(result, value);
     Value init = generator.evaluate(reduce.getInits()[0]).scalar();
-    Tiles partial = generator.reduce(
-        reduce, {builder.select(builder.equal(chunk, builder.index(0)), init, monoid.identity(builder))});
+    Tiles partial = generator.reduce(reduce, {builder.select(builder.equal(chunk, builder.index(0)),
+                                                             init, monoid.identity(builder))});
     builder.store(partial[0].scalar(), builder.make<ValuesOp>(values), chunk);
     builder.store(partial[1].scalar(), builder.make<ValuesOp>(counts), chunk);
   });
@@ -77,7 +77,8 @@ static Values lower(TileBuilder &builder, ComputeOp kernel, Storage storage, Sym
   Value chunks = shared ? chunksFor(builder, schedule, kernel) : builder.index(1);
   sink->prepare(chunks);
   inParallel(builder, chunks, [&](Value chunk, Value worker) {
-    Generator generator(builder, schedule, worker, shareOf(builder, schedule, shared, chunk, chunks));
+    Generator generator(builder, schedule, worker,
+                        shareOf(builder, schedule, shared, chunk, chunks));
     for (auto [result, value] : known)
       generator.bind(result, value);
     sink->beginChunk(generator, chunk);
@@ -101,7 +102,8 @@ static Values lower(TileBuilder &builder, ProcedureOp procedure) {
     sizes = sizes.drop_front(rank);
   }
   Value lines = procedure.getLines();
-  Value cycles = builder.fold<arith::MulFOp>(toDouble(builder, lines), toDouble(builder, procedure.getWork()));
+  Value cycles =
+      builder.fold<arith::MulFOp>(toDouble(builder, lines), toDouble(builder, procedure.getWork()));
   Value chunks = isOneInteger(lines) ? lines : chunksForWork(builder, cycles, 1);
   inParallel(builder, chunks, [&](Value chunk, Value /*worker*/) {
     Share share = evenShare(builder, lines, 1, chunk, chunks);

@@ -88,7 +88,8 @@ void Generator::loop(Nest nest, Value variable, Inside inside) {
   // the same list again: those are searched.
   SmallVector<Cursor> followers;
   for (const Access *access : schedule.accesses.within(nest.get())) {
-    if (cover.has(access) || schedule.drivers.listingStep(*access, variable) != advance(*access).steps ||
+    if (cover.has(access) ||
+        schedule.drivers.listingStep(*access, variable) != advance(*access).steps ||
         (!cover.drivers.empty() && schedule.drivers.hasInvariantFiber(*access, variable)))
       continue;
     Cursor &follower = followers.emplace_back(cursorOf({.access = access}, variable));
@@ -116,7 +117,8 @@ void Generator::loop(Nest nest, Value variable, Inside inside) {
       bind(variable, cursor);
     } else if (cursor.isScalar()) {
       bind(variable, sole.walker->coordinate(sole.fiber, cursor.scalar()));
-      step(*sole.access, {sole.walker->position(sole.fiber, cursor.scalar()), builder.boolean(true)});
+      step(*sole.access,
+           {sole.walker->position(sole.fiber, cursor.scalar()), builder.boolean(true)});
     } else {
       bind(variable, sole.walker->coordinates(cursor));
       Progress &progress = state.progress[sole.access->number];
@@ -145,7 +147,8 @@ void Generator::mergeLoop(Value variable, ArrayRef<Cursor> cursors, Inside insid
     Value least = never;
     for (auto [current, cursor] : llvm::zip(currents, cursors)) {
       Value isValid = cursors.size() == 1 ? builder.boolean(true) : isLeft(current, cursor);
-      Value head = cursor.walker ? cursor.walker->coordinate(cursor.fiber, current, isValid) : current;
+      Value head =
+          cursor.walker ? cursor.walker->coordinate(cursor.fiber, current, isValid) : current;
       heads.push_back(builder.select(isValid, head, never));
       least = builder.minimum(heads.back(), least);
     }
@@ -219,7 +222,9 @@ void Generator::tiledLoop(Value variable, Value begin, Value end, bool isShort,
   Unrolling oneVector{.width = full.width};
   std::optional rest = getConstantIntValue(builder.subtract(end, begin));
   if (rest > 0 && full.width > 1) {
-    tile(begin, {.vectors = static_cast<unsigned>(llvm::divideCeil(*rest, full.width)), .width = full.width},
+    tile(begin,
+         {.vectors = static_cast<unsigned>(llvm::divideCeil(*rest, full.width)),
+          .width = full.width},
          *rest % full.width == 0 ? nullptr : builder.index(*rest % full.width));
   } else if (rest > 0 && full.rows > 1) {
     tile(begin, {.rows = static_cast<unsigned>(*rest)}, nullptr);

@@ -36,7 +36,8 @@ Generator::Progress &Generator::advance(const Access &access) {
       state.progress[access.number] = {progress.steps + 1, found[0], found[1]};
       continue;
     }
-    Position child = access.walkers[progress.steps]->locate(progress.position(), coordinate.scalar());
+    Position child =
+        access.walkers[progress.steps]->locate(progress.position(), coordinate.scalar());
     if (access.steps[progress.steps].isFull() && !isVariable(source)) {
       Value size = builder.size(access.pattern, access.steps[progress.steps].dimension);
       child.present = builder.both(child.present, builder.inRange(coordinate.scalar(), size));
@@ -103,7 +104,7 @@ void Generator::withPositionMaps(Nest nest, Value variable, Inside inside) {
     Value &map = positionMaps[access];
     if (!map)
       map = scratch([&] { return builder.size(access->pattern, access->steps.back().dimension); },
- builder.zero(positionType(*access)));
+                    builder.zero(positionType(*access)));
     progress.positionMap = map;
     mapped.emplace_back(access, access->walkers.back()->children(progress.position()));
   }

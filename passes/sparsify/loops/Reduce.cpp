@@ -13,7 +13,8 @@ static Value foldLanes(Builder &builder, const Monoid &monoid, Values vectors) {
   for (size_t next = 0; next + 1 < vectors.size(); next += 2)
     vectors.push_back(monoid.combine(builder, vectors[next], vectors[next + 1]));
   Value vector = vectors.back();
-  for (int64_t half = cast<VectorType>(vector.getType()).getNumElements() / 2; half > 0; half /= 2) {
+  for (int64_t half = cast<VectorType>(vector.getType()).getNumElements() / 2; half > 0;
+       half /= 2) {
     auto lanes = [&](int64_t first) -> Value {
       return builder.make<vector::ShuffleOp>(vector, vector,
                                              llvm::to_vector(llvm::seq(first, first + half)));
@@ -75,7 +76,8 @@ static Tile countLanes(TileBuilder &builder, const Tile &condition) {
     if (number % builder.shape.vectors == 0)
       count.parts.push_back(builder.index(0));
     Value word = builder.make<vector::ExtractOp>(builder.make<vector::BitCastOp>(bits, part), 0);
-    count.parts.back() = builder.add(count.parts.back(), builder.toIndex(builder.make<LLVM::CtPopOp>(word)));
+    count.parts.back() =
+        builder.add(count.parts.back(), builder.toIndex(builder.make<LLVM::CtPopOp>(word)));
   }
   return count;
 }
@@ -90,9 +92,10 @@ Tiles Generator::reduce(ReduceOp reduce, ArrayRef<Tile> inits) {
   // A count is the same in all lanes unless its condition is not.
   Value where = reduce.getTerm().getWhere();
   bool isCounted = !reduce.getCount().use_empty();
-  TileVariable count(builder, builder.spread(builder.index(0), byRow && isCounted,
-                                             byLane && isCounted &&
-                                                 schedule.dependencies.has(where, builder.shape.laneVariable)));
+  TileVariable count(
+      builder, builder.spread(builder.index(0), byRow && isCounted,
+                              byLane && isCounted &&
+                                  schedule.dependencies.has(where, builder.shape.laneVariable)));
 
   Value last = reduce.getVariables().empty() ? nullptr : reduce.getVariables().back();
   std::optional monoid = Monoid::of(reduce.getCombiner());

@@ -48,7 +48,8 @@ bool Schedule::usesPositionMap(const Access &access) const {
     return false;
   const Cover &cover = drivers.of(variable);
   return !cover.has(&access) && !cover.isRange() &&
-         tensorTypeOf(access.pattern).getDimSize(access.steps.back().dimension) <= kLongestWorkspace;
+         tensorTypeOf(access.pattern).getDimSize(access.steps.back().dimension) <=
+             kLongestWorkspace;
 }
 
 static bool isLaneWise(Operation &op) {
@@ -92,8 +93,9 @@ bool Schedule::canWiden(Nest nest, Value variable, const Access *driver) {
 unsigned Schedule::countReads(Operation *root, Value variable, Motion motion) {
   unsigned count = 0;
   root->walk([&](ReadOp read) {
-    count += !isSparse(read.getTensor()) &&
-             dependencies.motion(Reference{read.getTensor(), read.getCoordinates()}, variable) == motion;
+    count +=
+        !isSparse(read.getTensor()) &&
+        dependencies.motion(Reference{read.getTensor(), read.getCoordinates()}, variable) == motion;
   });
   return count;
 }
@@ -221,7 +223,8 @@ void Schedule::scheduleReduction(ReduceOp reduce) {
     return;
   }
   if (knownExtent(variable) < kShortestVectorReduction || !canWiden(reduce, variable) ||
-      countReads(reduce, variable, Motion::Other) > countReads(reduce, variable, Motion::Consecutive))
+      countReads(reduce, variable, Motion::Other) >
+          countReads(reduce, variable, Motion::Consecutive))
     return;
   unsigned width = laneCount(reduce, variable);
   unrollings[variable] = {.vectors = vectorsFor(variable, width, kChains), .width = width};

@@ -84,7 +84,8 @@ private:
     }
     if (auto band = dyn_cast_if_present<BandOp>(op); band && isVariable(band.getColumn()))
       return builder.fold<arith::MinNumFOp>(
-          constant(1), over(constant(static_cast<double>(bandWidth(band))), extent(band.getColumn())));
+          constant(1),
+          over(constant(static_cast<double>(bandWidth(band))), extent(band.getColumn())));
     if (!isa_and_present<arith::AndIOp, arith::OrIOp>(op))
       return constant(1);
     Value left = density(op->getOperand(0));
@@ -191,7 +192,8 @@ static Value cutByCoordinates(TileBuilder &builder, const Access &access, Value 
                               Value chunks) {
   Walker &walker = *access.walkers.front();
   Fiber all = walker.children({builder.index(0), builder.boolean(true)});
-  Value cursor = builder.add(all.begin, fraction(builder, builder.subtract(all.end, all.begin), part, chunks));
+  Value cursor =
+      builder.add(all.begin, fraction(builder, builder.subtract(all.end, all.begin), part, chunks));
   Value isValid = builder.less(cursor, all.end);
   return builder.select(isValid, walker.coordinate(all, cursor, isValid), extent);
 }

@@ -22,7 +22,8 @@ Walker::Walker(TileBuilder &builder, Value tensor, Step step)
 const Level &Walker::level(int offset) const { return format.getLevels()[step.level + offset]; }
 
 Value Walker::loadPosition(Value index, Value condition) {
-  return builder.toIndex(builder.loadIf(condition, builder.getIntegerType(format.getPositionWidth()),
+  return builder.toIndex(builder.loadIf(condition,
+                                        builder.getIntegerType(format.getPositionWidth()),
                                         builder.make<PositionsOp>(tensor, step.level), index));
 }
 
@@ -33,9 +34,9 @@ Value Walker::loadCoordinate(Value index, Value condition) {
 }
 
 Tile Walker::coordinates(const Tile &cursors) {
-  Tile narrow =
-      builder.loadTile(builder.getIntegerType(format.getCoordinateWidth()),
-                       builder.make<CoordinatesOp>(tensor, step.level), cursors, builder.boolean(true));
+  Tile narrow = builder.loadTile(builder.getIntegerType(format.getCoordinateWidth()),
+                                 builder.make<CoordinatesOp>(tensor, step.level), cursors,
+                                 builder.boolean(true));
   return builder.apply(narrow, [&](ValueRange in) { return builder.toIndex(in[0]); });
 }
 
@@ -76,7 +77,8 @@ Fiber Walker::withoutOverhang(Fiber fiber, int64_t blockSize) {
   Value overhangs =
       builder.unequal(builder.remainder(size(), builder.index(blockSize)), builder.index(0));
   auto trim = [&] {
-    Value lastBlock = builder.maximum(fiber.begin, builder.subtract(fiber.end, builder.index(blockSize)));
+    Value lastBlock =
+        builder.maximum(fiber.begin, builder.subtract(fiber.end, builder.index(blockSize)));
     Value isPadded = builder.less(fiber.begin, fiber.end);
     return Values{builder.select(isPadded, skipBelow(fiber, lastBlock, size()), fiber.end)};
   };
@@ -119,7 +121,8 @@ public:
       Value end = parent.runEnd ? parent.runEnd : builder.add(parent.at, builder.index(1));
       return {parent.at, builder.select(parent.present, end, parent.at), parent.at};
     }
-    Value slot = builder.multiply(parent.at, builder.index(level().kind == SPCC_COMPRESSED ? 1 : 2));
+    Value slot =
+        builder.multiply(parent.at, builder.index(level().kind == SPCC_COMPRESSED ? 1 : 2));
     return {loadPosition(slot, parent.present),
             loadPosition(builder.add(slot, builder.index(1)), parent.present), parent.at};
   }

@@ -27,7 +27,8 @@ std::pair<Value, Values> patternSource(Value tensor, ValueRange coordinates) {
 static bool isSame(Value left, Value right) {
   Operation *first = left.getDefiningOp();
   Operation *second = right.getDefiningOp();
-  if (left == right || !first || !second || first->getNumResults() != 1 || first->getNumRegions() != 0)
+  if (left == right || !first || !second || first->getNumResults() != 1 ||
+      first->getNumRegions() != 0)
     return left == right;
   return OperationEquivalence::isEquivalentTo(first, second, OperationEquivalence::IgnoreLocations);
 }
@@ -35,7 +36,8 @@ static bool isSame(Value left, Value right) {
 /// Whether `part` is one of the terms that `Op`s join into `whole`.
 template <class Op> static bool isTermOf(Value part, Value whole) {
   auto join = whole.getDefiningOp<Op>();
-  return isSame(part, whole) || (join && (isTermOf<Op>(part, join.getLhs()) || isTermOf<Op>(part, join.getRhs())));
+  return isSame(part, whole) ||
+         (join && (isTermOf<Op>(part, join.getLhs()) || isTermOf<Op>(part, join.getRhs())));
 }
 
 Value Backgrounds::unite(Value left, Value right) {
@@ -72,10 +74,12 @@ std::optional<Split> Backgrounds::ofSelect(ArrayRef<Split> operands) {
   const Split &usual = operands[isTrue ? 1 : 2];
   const Split &other = operands[isTrue ? 2 : 1];
   bool isImplicit = usual.isImplicit || condition.isImplicit;
-  bool bothZero = isZero(usual.background) && isZero(other.background) && (usual.isImplicit || other.isImplicit);
+  bool bothZero = isZero(usual.background) && isZero(other.background) &&
+                  (usual.isImplicit || other.isImplicit);
   if (bothZero || isSame(usual.background, other.background)) {
     Value otherSupport = isKnown ? intersect(condition.support, other.support) : other.support;
-    return Split{unite(usual.support, otherSupport), usual.background, isImplicit || other.isImplicit};
+    return Split{unite(usual.support, otherSupport), usual.background,
+                 isImplicit || other.isImplicit};
   }
   if (isKnown)
     return Split{unite(usual.support, condition.support), usual.background, isImplicit};
@@ -134,14 +138,18 @@ Split Backgrounds::of(Value value) {
       return ofReference(op);
     if (llvm::none_of(operands, [](const Split &operand) { return operand.support; }))
       return {nullptr, value};
-    if (std::optional special = isa<arith::SelectOp>(op) ? ofSelect(operands) : ofAbsorbed(op, operands))
+    if (std::optional special =
+            isa<arith::SelectOp>(op) ? ofSelect(operands) : ofAbsorbed(op, operands))
       return *special;
     Split joined;
     for (const Split &operand : operands) {
       joined.support = unite(joined.support, operand.support);
       joined.isImplicit |= operand.isImplicit;
     }
-    joined.background = rebuild(builder, op, llvm::map_to_vector(operands, [](const Split &s) { return s.background; })).front();
+    joined.background =
+        rebuild(builder, op,
+                llvm::map_to_vector(operands, [](const Split &s) { return s.background; }))
+            .front();
     if (joined.isImplicit && isZero(joined.background))
       joined.background = builder.zero(value.getType());
     return joined;

@@ -19,7 +19,8 @@ struct Split {
 /// product that an implicit zero absorbs gets the select that says so.
 class Backgrounds {
 public:
-  Backgrounds(kernel::Builder &builder, kernel::ComputeOp kernel) : builder(builder), kernel(kernel) {}
+  Backgrounds(kernel::Builder &builder, kernel::ComputeOp kernel)
+      : builder(builder), kernel(kernel) {}
 
   Split of(mlir::Value value);
   void set(mlir::Value value, Split split) { splits[value] = split; }

@@ -37,7 +37,8 @@ struct Difference {
 
   static Value variableIn(Value term) {
     Operation *op = term.getDefiningOp();
-    if (!isa_and_present<arith::IndexCastOp, arith::IndexCastUIOp, arith::TruncIOp, arith::ExtSIOp>(op) ||
+    if (!isa_and_present<arith::IndexCastOp, arith::IndexCastUIOp, arith::TruncIOp, arith::ExtSIOp>(
+            op) ||
         term.getType().isIndex() || term.getType().getIntOrFloatBitWidth() < 32)
       return nullptr;
     Value source = op->getOperand(0);
@@ -76,7 +77,8 @@ static Value asBand(Builder &builder, Predicate predicate, Value left, Value rig
   Difference difference;
   std::optional<std::pair<int64_t, int64_t>> range;
   auto distance = left.getDefiningOp<math::AbsIOp>();
-  if (int64_t radius = getConstantIntValue(right).value_or(-1); distance && radius >= 0 && radius < kSafe) {
+  if (int64_t radius = getConstantIntValue(right).value_or(-1);
+      distance && radius >= 0 && radius < kSafe) {
     range = solutions(predicate, radius);
     if (!range || range->first != -kUnbounded || !difference.add(distance.getOperand(), false))
       return nullptr;
@@ -89,8 +91,10 @@ static Value asBand(Builder &builder, Predicate predicate, Value left, Value rig
 
   for (auto [index, data] : {std::pair(left, right), std::pair(right, left)}) {
     Value column = Difference::variableIn(index);
-    if (predicate == Predicate::eq && column && data.getDefiningOp<ReadOp>() && !Dependencies().has(data, column))
-      return builder.make<BandOp>(builder.fold<arith::IndexCastOp>(builder.getIndexType(), data), column, 0, 0);
+    if (predicate == Predicate::eq && column && data.getDefiningOp<ReadOp>() &&
+        !Dependencies().has(data, column))
+      return builder.make<BandOp>(builder.fold<arith::IndexCastOp>(builder.getIndexType(), data),
+                                  column, 0, 0);
   }
   return nullptr;
 }

@@ -35,7 +35,9 @@ double cellCount(Type tensorType) {
   return cells;
 }
 
-double pointCount(ValueRange variables) { return cellCount(llvm::map_to_vector(variables, extentOf)); }
+double pointCount(ValueRange variables) {
+  return cellCount(llvm::map_to_vector(variables, extentOf));
+}
 
 double entryCount(Value sparse) {
   if (auto convert = sparse.getDefiningOp<ConvertOp>())
@@ -71,19 +73,22 @@ double Estimates::density(Value condition, const Variables &bound) {
   if (auto stored = dyn_cast_if_present<StoredOp>(op)) {
     double cells = 1;
     bool canFollow = false;
-    for (auto [coordinate, size] : llvm::zip(stored.getCoordinates(), stored.getTensor().getType().getShape()))
+    for (auto [coordinate, size] :
+         llvm::zip(stored.getCoordinates(), stored.getTensor().getType().getShape()))
       if (isWithin(dependencies.of(coordinate), bound)) {
         cells *= std::max(expectedSize(size), 1.0);
         canFollow |= isVariable(coordinate);
       }
     return canFollow && stored.getTensor() != unlisted
-               ? std::min(1.0, entryCount(stored.getTensor()) / cells) : 1;
+               ? std::min(1.0, entryCount(stored.getTensor()) / cells)
+               : 1;
   }
   if (auto band = dyn_cast_if_present<BandOp>(op)) {
     Value variable = isVariable(band.getColumn()) ? band.getColumn() : band.getRow();
     if (!isVariable(variable) || !isWithin(dependencies.of(op), bound))
       return 1;
-    return std::min(0.5, static_cast<double>(bandWidth(band)) / std::max(pointCount(variable), 1.0));
+    return std::min(0.5,
+                    static_cast<double>(bandWidth(band)) / std::max(pointCount(variable), 1.0));
   }
   if (!isa_and_present<arith::AndIOp, arith::OrIOp>(op))
     return 1;
@@ -117,7 +122,8 @@ double Estimates::work(Nest nest) {
   double total = 0;
   for (Operation &op : nest.body().without_terminator()) {
     if (auto reduce = dyn_cast<ReduceOp>(op))
-      total += kFunction + (pointCount(reduce.getVariables()) * density(reduce.getTerm().getWhere()) * (work(reduce) + 1));
+      total += kFunction + (pointCount(reduce.getVariables()) *
+                            density(reduce.getTerm().getWhere()) * (work(reduce) + 1));
     else if (isa<math::MathDialect>(op.getDialect()) || op.getNumRegions() != 0)
       total += kFunction;
     else if (isa<arith::DivFOp, UnstrideOp>(op))

@@ -48,7 +48,9 @@ Values extentsOf(Builder &builder, Operation *kernel, ValueRange variables) {
 Value tabulate(Builder &builder, Operation *kernel, ValueRange variables, Value value) {
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPoint(kernel);
-  auto body = [&](ValueRange point) { return Copier(builder, kernel).map(variables, point).all(value); };
+  auto body = [&](ValueRange point) {
+    return Copier(builder, kernel).map(variables, point).all(value);
+  };
   return builder.map(extentsOf(builder, kernel, variables), body).getResult(0);
 }
 

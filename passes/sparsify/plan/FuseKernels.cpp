@@ -57,7 +57,8 @@ public:
     if (!isSparseMap && hasReduction(map) && reads > points / 4)
       return sites.size() == 1 && reads <= points && (points > kHugeCells || isEpilogue(sites[0]));
     double work = estimates.work(map);
-    return reads * work <= (points * (work + (points > kHugeCells ? 16 * kRoundTrip : kRoundTrip))) + reads;
+    return reads * work <=
+           (points * (work + (points > kHugeCells ? 16 * kRoundTrip : kRoundTrip))) + reads;
   }
 
 private:
@@ -68,7 +69,8 @@ private:
       return !hasReduction(map) && sparseReferences(map).empty();
     auto read = dyn_cast<ReadOp>(user);
     if (!isInPlainKernel(user) || (!isSparseMap && read.getGuarded()) ||
-        (hasReduction(map) && isSparseMap && !llvm::all_of(user->getOperands().drop_front(), isVariable)))
+        (hasReduction(map) && isSparseMap &&
+         !llvm::all_of(user->getOperands().drop_front(), isVariable)))
       return false;
     return cellCount(map.getSizes()) > kHugeCells ||
            (!breaksReshape(map, user) &&
@@ -104,7 +106,8 @@ private:
   /// A reduction keeps its schedule under a reader that is element-wise in the same last dimension.
   bool isEpilogue(Operation *site) {
     auto reader = dyn_cast<ComputeOp>(site->getParentOp());
-    if (!reader || !reader.isMap() || isSparse(reader.getResult(0)) || !sparseReferences(reader).empty())
+    if (!reader || !reader.isMap() || isSparse(reader.getResult(0)) ||
+        !sparseReferences(reader).empty())
       return false;
     if (map.getVariables().empty() || reader.getVariables().empty())
       return map.getVariables().empty() && reader.getVariables().empty();

@@ -38,7 +38,8 @@ bool breaksReshape(ComputeOp map, Operation *reference) {
   };
   auto keepsLayout = [&](ReadOp read) {
     return read.getCoordinates().empty() ||
-           (llvm::equal(read.getCoordinates(), map.getStore().getCoordinates()) && !isSparse(read.getTensor()));
+           (llvm::equal(read.getCoordinates(), map.getStore().getCoordinates()) &&
+            !isSparse(read.getTensor()));
   };
   return llvm::any_of(reference->getOperands(), isSplit) &&
          !llvm::all_of(collect<ReadOp>(map), keepsLayout);

@@ -35,8 +35,10 @@ void convertOperands(ComputeOp kernel) {
       continue;
     Value tensor = reference->getOperand(0);
     RankedTensorType type = tensorTypeOf(tensor);
-    SmallVector<unsigned> order = visitingOrder(dependencies, reference->getOperands().drop_front(), loops);
-    type = type.cloneWithEncoding(asWideAsOperands(usualFormat(type, order, entryCount(tensor)), type, kernel));
+    SmallVector<unsigned> order =
+        visitingOrder(dependencies, reference->getOperands().drop_front(), loops);
+    type = type.cloneWithEncoding(
+        asWideAsOperands(usualFormat(type, order, entryCount(tensor)), type, kernel));
     Value &copy = converted[{tensor, type}];
     if (auto constant = tensor.getDefiningOp<ConstantOp>(); constant && !copy) {
       copy = builder.clone(*constant)->getResult(0);
@@ -52,7 +54,8 @@ void convertOperands(ComputeOp kernel) {
 static Value laneVariable(ComputeOp kernel, ReduceOp reduce) {
   constexpr double kShortest = 4;
   auto suits = [](ValueRange variables) {
-    return !variables.empty() && !isFollowed(variables.back()) && pointCount(variables.back()) >= kShortest;
+    return !variables.empty() && !isFollowed(variables.back()) &&
+           pointCount(variables.back()) >= kShortest;
   };
   if (!isSparse(kernel.getResult(0)) && suits(kernel.getVariables()) &&
       Dependencies().of(reduce).contains(kernel.getVariables().back()))
@@ -77,7 +80,8 @@ void transposeOperands(ComputeOp kernel) {
     Value lanes = reduce && !isSparse(tensor) ? laneVariable(kernel, reduce) : nullptr;
     Values coordinates = read.getCoordinates();
     size_t dimension = llvm::find(coordinates, lanes) - coordinates.begin();
-    if (dimension == coordinates.size() || reduce->hasAttr(kRareAttr) || timesRead(read) < kEnoughReuse ||
+    if (dimension == coordinates.size() || reduce->hasAttr(kRareAttr) ||
+        timesRead(read) < kEnoughReuse ||
         Dependencies().motion(Reference{tensor, coordinates}, lanes) != Motion::Other)
       continue;
     auto toBack = [&](Values values) {
@@ -100,8 +104,10 @@ static FormatAttr sharedFormat(ComputeOp map, StoredOp pattern) {
   SmallVector<Level> levels(format.getLevels());
   OperandRange own = map.getStore().getCoordinates();
   for (Level &level : levels)
-    level.dimension = static_cast<int32_t>(llvm::find(own, pattern.getCoordinates()[level.dimension]) - own.begin());
-  return FormatAttr::get(map.getContext(), levels, format.getPositionWidth(), format.getCoordinateWidth());
+    level.dimension = static_cast<int32_t>(
+        llvm::find(own, pattern.getCoordinates()[level.dimension]) - own.begin());
+  return FormatAttr::get(map.getContext(), levels, format.getPositionWidth(),
+                         format.getCoordinateWidth());
 }
 
 void chooseResultFormat(ComputeOp kernel) {
@@ -110,7 +116,8 @@ void chooseResultFormat(ComputeOp kernel) {
     return;
   RankedTensorType type = tensorTypeOf(result);
   Dependencies dependencies;
-  SmallVector<unsigned> order = visitingOrder(dependencies, kernel.getStore().getCoordinates(), kernel.getVariables());
+  SmallVector<unsigned> order =
+      visitingOrder(dependencies, kernel.getStore().getCoordinates(), kernel.getVariables());
   FormatAttr format = asWideAsOperands(usualFormat(type, order, entryCount(result)), type, kernel);
 
   // Building the wanted format at once saves a conversion, unless it costs a workspace.

@@ -28,10 +28,12 @@ static int64_t depthIn(Dependencies &dependencies, Value value, ValueRange loops
   return depth;
 }
 
-SmallVector<unsigned> visitingOrder(Dependencies &dependencies, ValueRange coordinates, ValueRange loops) {
+SmallVector<unsigned> visitingOrder(Dependencies &dependencies, ValueRange coordinates,
+                                    ValueRange loops) {
   auto order = llvm::to_vector(llvm::seq<unsigned>(coordinates.size()));
   auto key = [&](unsigned dimension) {
-    return std::tuple(depthIn(dependencies, coordinates[dimension], loops), !isVariable(coordinates[dimension]), dimension);
+    return std::tuple(depthIn(dependencies, coordinates[dimension], loops),
+                      !isVariable(coordinates[dimension]), dimension);
   };
   llvm::sort(order, [&](unsigned left, unsigned right) { return key(left) < key(right); });
   return order;
@@ -129,7 +131,8 @@ private:
         llvm::append_range(order.nests, inner.nests);
         return WalkResult::skip();
       }
-      if (Reference::of(op) && isSparse(op->getOperand(0)) && !suitsFormat(estimates.dependencies, op, loops) &&
+      if (Reference::of(op) && isSparse(op->getOperand(0)) &&
+          !suitsFormat(estimates.dependencies, op, loops) &&
           converted.insert(op->getOperand(0)).second)
         order.cost += conversionCost(op->getOperand(0));
       return WalkResult::advance();

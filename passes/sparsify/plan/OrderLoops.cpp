@@ -21,7 +21,8 @@ static void preferReadPatterns(ComputeOp kernel) {
   for (StoredOp stored : collect<StoredOp>(kernel)) {
     auto source = patternSource(stored.getTensor(), stored.getCoordinates());
     for (ReadOp read : collect<ReadOp>(kernel))
-      if (isSparse(read.getTensor()) && patternSource(read.getTensor(), read.getCoordinates()) == source) {
+      if (isSparse(read.getTensor()) &&
+          patternSource(read.getTensor(), read.getCoordinates()) == source) {
         stored->setOperands(read->getOperands());
         break;
       }
@@ -30,7 +31,8 @@ static void preferReadPatterns(ComputeOp kernel) {
 
 static bool isAnyTerm(Operation *user) {
   auto compare = dyn_cast<arith::CmpIOp>(user);
-  return compare && compare.getPredicate() == arith::CmpIPredicate::ne && isZeroInteger(compare.getRhs());
+  return compare && compare.getPredicate() == arith::CmpIPredicate::ne &&
+         isZeroInteger(compare.getRhs());
 }
 
 namespace {
@@ -51,11 +53,15 @@ public:
       }
     Value init = reduce.getInits()[0];
     takesInit = !isSparseResult && init.getParentBlock() != reduce->getBlock();
-    values = scatter(takesInit ? init : monoid.identity(builder), [&](Copier &copy) { return copy(reduce.getTerm().getValues()[0]); },
-                     [&](ValueRange a, ValueRange b) { return Values{monoid.combine(builder, a[0], b[0])}; });
+    values = scatter(
+        takesInit ? init : monoid.identity(builder),
+        [&](Copier &copy) { return copy(reduce.getTerm().getValues()[0]); },
+        [&](ValueRange a, ValueRange b) { return Values{monoid.combine(builder, a[0], b[0])}; });
   }
 
-  double cost() const { return cheapestOrder(values).cost + (isSparseResult ? 0 : cellCount(sizes) / 4); }
+  double cost() const {
+    return cheapestOrder(values).cost + (isSparseResult ? 0 : cellCount(sizes) / 4);
+  }
   void abandon() { values.erase(); }
 
   /// Returns the new kernels.
@@ -70,8 +76,9 @@ public:
     if (!reduce.getCount().use_empty()) {
       builder.setInsertionPoint(map);
       Type counter = builder.getI64Type();
-      made.push_back(scatter(builder.zero(counter), [&](Copier &) { return builder.number(counter, 1); },
-                             [&](ValueRange a, ValueRange b) { return Values{builder.add(a[0], b[0])}; }));
+      made.push_back(scatter(
+          builder.zero(counter), [&](Copier &) { return builder.number(counter, 1); },
+          [&](ValueRange a, ValueRange b) { return Values{builder.add(a[0], b[0])}; }));
       builder.setInsertionPoint(reduce);
       reduce.getCount().replaceAllUsesWith(builder.make<arith::IndexCastOp>(
           builder.getIndexType(), builder.read(made.back().getResult(0), cell)));
@@ -96,7 +103,8 @@ private:
       copy.map(variables, point);
       return Builder::Entry{{term(copy)}, copy.all(cell), copy(reduce.getTerm().getWhere())};
     };
-    ComputeOp op = builder.scatter(extentsOf(builder, map, variables), sizes, init, entry, combiner);
+    ComputeOp op =
+        builder.scatter(extentsOf(builder, map, variables), sizes, init, entry, combiner);
     if (isSparseResult)
       makeSparse(op, entryCount(map.getResult(0)), /*isImplicit=*/true);
     return op;
@@ -119,15 +127,19 @@ private:
 static Value copiedTensor(ComputeOp map) {
   StoreOp store = map.getStore();
   auto read = store.getValues()[0].getDefiningOp<ReadOp>();
-  if (!map.isMap() || map.getNumResults() != 1 || !read || !llvm::equal(read.getCoordinates(), store.getCoordinates()))
+  if (!map.isMap() || map.getNumResults() != 1 || !read ||
+      !llvm::equal(read.getCoordinates(), store.getCoordinates()))
     return nullptr;
   Value tensor = read.getTensor();
   auto stored = store.getWhere().getDefiningOp<StoredOp>();
   if (isSparse(map.getResult(0)) && isSparse(tensor))
     return stored && llvm::equal(stored->getOperands(), read->getOperands()) &&
-                   llvm::equal(map.getSizes(), Builder(map.getLoc(), map).sizes(tensor), isEqualConstantIntOrValue)
-               ? tensor : nullptr;
-  bool isWhole = matchPattern(store.getWhere(), m_One()) && tensor.getType() == map.getResult(0).getType();
+                   llvm::equal(map.getSizes(), Builder(map.getLoc(), map).sizes(tensor),
+                               isEqualConstantIntOrValue)
+               ? tensor
+               : nullptr;
+  bool isWhole =
+      matchPattern(store.getWhere(), m_One()) && tensor.getType() == map.getResult(0).getType();
   return isWhole && !isSparse(tensor) ? tensor : nullptr;
 }
 
@@ -135,12 +147,14 @@ static void plan(ComputeOp kernel);
 
 static void extractReductions(ComputeOp map) {
   // Such a result has entries wherever its reduction has terms.
-  bool mustExtract = isSparse(map.getResult(0)) && Estimates().density(map.getStore().getWhere()) == 1;
+  bool mustExtract =
+      isSparse(map.getResult(0)) && Estimates().density(map.getStore().getWhere()) == 1;
   if (!map.isMap() || map.getVariables().empty() || (isSparse(map.getResult(0)) && !mustExtract))
     return;
   for (ReduceOp reduce : llvm::to_vector(map.getBody().getOps<ReduceOp>())) {
     std::optional monoid = Monoid::of(reduce.getCombiner());
-    if (!monoid || Estimates().density(reduce.getTerm().getWhere()) == 1 || Dependencies().of(reduce).empty())
+    if (!monoid || Estimates().density(reduce.getTerm().getWhere()) == 1 ||
+        Dependencies().of(reduce).empty())
       continue;
     Extraction extraction(map, reduce, *monoid);
     if (!mustExtract && extraction.cost() >= cheapestOrder(map).cost) {

@@ -22,7 +22,8 @@ static void addStandIn(Value sparse) {
     return;
   Builder builder(sparse.getLoc(), sparse.getContext());
   builder.setInsertionPointAfterValue(sparse);
-  sparse.replaceUsesWithIf(standInFor(builder, sparse, tensorTypeOf(sparse).dropEncoding()), needsDense);
+  sparse.replaceUsesWithIf(standInFor(builder, sparse, tensorTypeOf(sparse).dropEncoding()),
+                           needsDense);
 }
 
 namespace {

@@ -42,13 +42,16 @@ public:
     Values sourceSizes = builder.sizes(tensor);
     Values sizes;
     for (const Dimension &each : moved)
-      sizes.push_back(each.kept ? sourceSizes[*each.kept] : extentsOf(builder, kernel, each.coordinate).front());
+      sizes.push_back(each.kept ? sourceSizes[*each.kept]
+                                : extentsOf(builder, kernel, each.coordinate).front());
     Values extents = sourceSizes;
     llvm::append_range(extents, extentsOf(builder, kernel, free.getArrayRef()));
     auto entry = [&](ValueRange variables) { return entryAt(builder, variables, sizes); };
-    ComputeOp scatter = builder.scatter(extents, sizes, builder.zero(getElementTypeOrSelf(tensor)), entry, nullptr);
+    ComputeOp scatter =
+        builder.scatter(extents, sizes, builder.zero(getElementTypeOrSelf(tensor)), entry, nullptr);
     scatter->setAttr(kUniqueAttr, builder.getUnitAttr());
-    return makeSparse(scatter, entryCount(tensor) * pointCount(free.getArrayRef()), hasImplicitZeros(tensor));
+    return makeSparse(scatter, entryCount(tensor) * pointCount(free.getArrayRef()),
+                      hasImplicitZeros(tensor));
   }
 
 private:
@@ -57,7 +60,8 @@ private:
     Operation *op = value.getDefiningOp();
     if (!op || dependencies.of(value).empty())
       return true;
-    return !Reference::of(op) && llvm::all_of(op->getOperands(), [&](Value v) { return isPlain(v); });
+    return !Reference::of(op) &&
+           llvm::all_of(op->getOperands(), [&](Value v) { return isPlain(v); });
   }
 
   bool canSolve(Value coordinate, Dependencies::Variables &found) {
@@ -70,8 +74,8 @@ private:
       return false;
     if (auto regroup = dyn_cast<RegroupOp>(op))
       return hasAllResults(regroup) && llvm::all_of(regroup.getIndices(), [&](Value index) {
-        return dependencies.of(index).empty() || canSolve(index, found);
-      });
+               return dependencies.of(index).empty() || canSolve(index, found);
+             });
     return isa<StrideOp, UnstrideOp>(op) && isPlain(op->getOperand(1)) &&
            canSolve(op->getOperand(unknownOf(op)), found);
   }
@@ -82,7 +86,8 @@ private:
   }
 
   bool hasAllResults(RegroupOp regroup) {
-    return llvm::all_of(regroup.getResults(), [&](Value r) { return llvm::is_contained(coordinates, r); });
+    return llvm::all_of(regroup.getResults(),
+                        [&](Value r) { return llvm::is_contained(coordinates, r); });
   }
 
   /// Tells `known` the variables for which `unknown` has this value.
@@ -98,11 +103,13 @@ private:
         return source[llvm::find(coordinates, result) - coordinates.begin()];
       });
       auto back = builder.make<RegroupOp>(regroup.getIndices().getTypes(), digits,
-                                          known.all(regroup.getToSizes()), known.all(regroup.getFromSizes()));
+                                          known.all(regroup.getToSizes()),
+                                          known.all(regroup.getFromSizes()));
       for (auto [index, result] : llvm::zip(regroup.getIndices(), back.getResults()))
         solve(builder, known, index, result, source);
     } else {
-      solve(builder, known, op->getOperand(unknownOf(op)), undoStride(builder, known, op, value), source);
+      solve(builder, known, op->getOperand(unknownOf(op)), undoStride(builder, known, op, value),
+            source);
     }
   }
 
@@ -124,7 +131,8 @@ private:
         solve(builder, known, coordinate, value, source);
 
     // An entry counts if the solution is in range and leads back to it.
-    Builder::Entry entry{{builder.read(tensor, source)}, {}, builder.make<StoredOp>(tensor, source)};
+    Builder::Entry entry{
+        {builder.read(tensor, source)}, {}, builder.make<StoredOp>(tensor, source)};
     for (auto [each, size] : llvm::zip(moved, sizes)) {
       entry.coordinates.push_back(each.kept ? source[*each.kept] : known(each.coordinate));
       if (!each.kept && solved.contains(each.coordinate))
@@ -136,15 +144,18 @@ private:
     return entry;
   }
 
-  /// Whether one map stands between variables and this coordinate, so that being in range is enough.
+  /// Whether one map stands between variables and this coordinate, so that being in range is
+  /// enough.
   bool isDirect(Value coordinate) {
     Operation *op = coordinate.getDefiningOp();
     auto regroup = dyn_cast<RegroupOp>(op);
-    return llvm::all_of(regroup ? regroup.getIndices() : op->getOperands().take_front(), [&](Value index) {
-      return isVariable(index) && llvm::count_if(coordinates, [&](Value other) {
-        return other.getDefiningOp() != op && dependencies.has(other, index);
-      }) == 0;
-    });
+    return llvm::all_of(regroup ? regroup.getIndices() : op->getOperands().take_front(),
+                        [&](Value index) {
+                          return isVariable(index) && llvm::count_if(coordinates, [&](Value other) {
+                                                        return other.getDefiningOp() != op &&
+                                                               dependencies.has(other, index);
+                                                      }) == 0;
+                        });
   }
 
   ComputeOp kernel;
@@ -180,7 +191,8 @@ void remapSparseReferences(ComputeOp kernel) {
     Values operands{found->second};
     llvm::append_range(operands, inverse.movedCoordinates());
     op->setOperands(operands);
-    if (auto read = dyn_cast<ReadOp>(op); read && llvm::all_of(inverse.movedCoordinates(), isVariable))
+    if (auto read = dyn_cast<ReadOp>(op);
+        read && llvm::all_of(inverse.movedCoordinates(), isVariable))
       read.setGuarded(false);
   }
 }

@@ -20,7 +20,8 @@ static Value sourceOf(Value value) {
 /// Zeros can cross an edge in either form.
 static bool isAllZeros(Value value) {
   ComputeOp map = mapOf(value);
-  return map && !map.getSizes().empty() && map.getNumResults() == 1 && isZero(map.getStore().getValues()[0]);
+  return map && !map.getSizes().empty() && map.getNumResults() == 1 &&
+         isZero(map.getStore().getValues()[0]);
 }
 
 static bool canCrossSparse(Value value) {
@@ -35,7 +36,8 @@ static Type edgeType(Value dense) {
 
 static void sendSparse(OpOperand &operand, Type type) {
   Value sparse = asSparse(operand.getOwner(), operand.get());
-  operand.set(Builder(operand.getOwner()->getLoc(), operand.getOwner()).make<ConvertOp>(type, sparse));
+  operand.set(
+      Builder(operand.getOwner()->getLoc(), operand.getOwner()).make<ConvertOp>(type, sparse));
 }
 
 static void receiveSparse(Value value, Type type) {
@@ -57,7 +59,8 @@ static void sparsify(scf::IfOp branch) {
     std::array sides{&branch.thenYield()->getOpOperand(result.getResultNumber()),
                      &branch.elseYield()->getOpOperand(result.getResultNumber())};
     auto *sparse = llvm::find_if(sides, [](OpOperand *side) { return sourceOf(side->get()); });
-    if (sparse == sides.end() || !canCrossSparse(sides[0]->get()) || !canCrossSparse(sides[1]->get()))
+    if (sparse == sides.end() || !canCrossSparse(sides[0]->get()) ||
+        !canCrossSparse(sides[1]->get()))
       continue;
     Type type = edgeType((*sparse)->get());
     for (OpOperand *side : sides)
@@ -72,8 +75,8 @@ static bool trySparsify(scf::WhileOp loop, BitVector &carried) {
     receiveSparse(loop.getBeforeArguments()[number], edgeType(loop.getInits()[number]));
   sparsify(*loop.getBeforeBody());
   SmallVector<std::pair<Value, Type>> results;
-  for (auto [operand, argument, result] :
-       llvm::zip(loop.getConditionOp().getArgsMutable(), loop.getAfterArguments(), loop.getResults())) {
+  for (auto [operand, argument, result] : llvm::zip(loop.getConditionOp().getArgsMutable(),
+                                                    loop.getAfterArguments(), loop.getResults())) {
     if (!sourceOf(operand.get()) || !canCrossSparse(operand.get()))
       continue;
     Type type = edgeType(operand.get());
@@ -101,7 +104,8 @@ static bool trySparsify(scf::WhileOp loop, BitVector &carried) {
 static void sparsify(scf::WhileOp loop) {
   BitVector carried;
   for (Value init : loop.getInits())
-    carried.push_back(canCrossSparse(init) && (sourceOf(init) || cellCount(init.getType()) > kHugeCells));
+    carried.push_back(canCrossSparse(init) &&
+                      (sourceOf(init) || cellCount(init.getType()) > kHugeCells));
   // Each attempt works on a copy, since a failed one cannot be undone.
   OpBuilder builder(loop);
   auto attempt = cast<scf::WhileOp>(builder.clone(*loop));

@@ -55,7 +55,8 @@ static bool leavesCellsEmpty(ComputeOp map, ReduceOp reduce) {
   constexpr double kSmall = 1 << 22;
   Value result = map.getResult(0);
   if (!map.isMap() || map.getVariables().empty() || map.getNumResults() != 1 ||
-      reduce->getParentOp() != map || llvm::any_of(result.getUsers(), llvm::IsaPred<func::ReturnOp>))
+      reduce->getParentOp() != map ||
+      llvm::any_of(result.getUsers(), llvm::IsaPred<func::ReturnOp>))
     return false;
   Value where = reduce.getTerm().getWhere();
   double cells = pointCount(map.getVariables());
@@ -73,7 +74,8 @@ static double sparsifyReductions(Builder &builder, Backgrounds &backgrounds, Com
     std::optional term = skipBackground(builder, backgrounds, reduce);
     if (!term || !leavesCellsEmpty(kernel, reduce))
       continue;
-    reached = std::min(kDensest, pointCount(reduce.getVariables()) * Estimates().density(term->support));
+    reached =
+        std::min(kDensest, pointCount(reduce.getVariables()) * Estimates().density(term->support));
     builder.setInsertionPointAfter(reduce);
     Value any = builder.unequal(reduce.getCount(), builder.index(0));
     backgrounds.set(reduce.getValues()[0], {any, reduce.getInits()[0], term->isImplicit});
@@ -98,7 +100,8 @@ static bool isCheap(Value background, ComputeOp map, Dependencies &dependencies)
 }
 
 /// A copy of `map` that stores only where `where` holds, as a sparse tensor.
-static Value sparseCopy(Builder &builder, ComputeOp map, Value where, double density, bool isImplicit) {
+static Value sparseCopy(Builder &builder, ComputeOp map, Value where, double density,
+                        bool isImplicit) {
   builder.setInsertionPoint(map);
   IRMapping mapping;
   auto copy = cast<ComputeOp>(builder.clone(*map, mapping));
@@ -139,7 +142,8 @@ static void sparsifyMap(Builder &builder, ComputeOp map) {
   Estimates estimates;
   double density = std::min(reached, estimates.density(split.support));
   if (density <= kDensest && isCheap(split.background, map, estimates.dependencies))
-    standIn(builder, map, sparseCopy(builder, map, split.support, density, split.isImplicit), split.background);
+    standIn(builder, map, sparseCopy(builder, map, split.support, density, split.isImplicit),
+            split.background);
 }
 
 /// `scatter into T` -> `U = scatter into nothing; stored U ? combine(T, U) : T`.
@@ -155,7 +159,8 @@ static void scatterSparsely(Builder &builder, ComputeOp scatter, double entries,
                                  monoid ? monoid->combine(builder, old, update) : update, old)};
   });
   merged.getResult(0).setType(result.getType());
-  result.replaceUsesWithIf(merged.getResult(0), [&](OpOperand &use) { return !merged->isAncestor(use.getOwner()); });
+  result.replaceUsesWithIf(merged.getResult(0),
+                           [&](OpOperand &use) { return !merged->isAncestor(use.getOwner()); });
   builder.setInsertionPoint(scatter);
   scatter.getInitsMutable().assign(builder.zero(getElementTypeOrSelf(result)));
   makeSparse(scatter, entries, isImplicit);
@@ -191,7 +196,8 @@ static void sparsifyScatter(Builder &builder, ComputeOp scatter) {
   double cells = cellCount(scatter.getSizes());
   Value source = isa<TensorType>(init.getType()) ? sparseSourceOf(init) : nullptr;
   bool isStatic = tensorTypeOf(scatter.getResult(0)).hasStaticShape();
-  if (source || (isZero(init) && isStatic && cells > kHugeCells && entries < kFewOfTheCells * cells))
+  if (source ||
+      (isZero(init) && isStatic && cells > kHugeCells && entries < kFewOfTheCells * cells))
     scatterSparsely(builder, scatter, entries, source && hasImplicitZeros(source));
 }
 
@@ -208,7 +214,8 @@ void sparsify(ComputeOp kernel) {
 }
 
 static ComputeOp copyOf(Builder &builder, Value tensor) {
-  return builder.map(builder.sizes(tensor), [&](ValueRange cell) { return Values{builder.read(tensor, cell)}; });
+  return builder.map(builder.sizes(tensor),
+                     [&](ValueRange cell) { return Values{builder.read(tensor, cell)}; });
 }
 
 static Value isNonzero(Builder &builder, Value value) {

@@ -44,7 +44,8 @@ private:
   }
 
   Value toDouble(Value index) {
-    return builder.fold<arith::SIToFPOp>(builder.getF64Type(), builder.fold<arith::IndexCastOp>(builder.getI64Type(), index));
+    return builder.fold<arith::SIToFPOp>(
+        builder.getF64Type(), builder.fold<arith::IndexCastOp>(builder.getI64Type(), index));
   }
 
   /// In floating point, because there may be more than 2^64 points.
@@ -56,11 +57,13 @@ private:
   }
   Value isNonzero(Value number) {
     Value zero = builder.zero(number.getType());
-    return number.getType().isInteger() ? builder.unequal(number, zero)
-                                        : builder.fold<arith::CmpFOp>(FloatPredicate::UNE, number, zero);
+    return number.getType().isInteger()
+               ? builder.unequal(number, zero)
+               : builder.fold<arith::CmpFOp>(FloatPredicate::UNE, number, zero);
   }
   Value times(Value left, Value right) {
-    return type.isInteger() ? builder.multiply(left, right) : builder.fold<arith::MulFOp>(left, right);
+    return type.isInteger() ? builder.multiply(left, right)
+                            : builder.fold<arith::MulFOp>(left, right);
   }
 
   Value withRepeated(Value background) {
@@ -69,7 +72,8 @@ private:
       return builder.select(anySkipped, background, partial);
     Value skipped = builder.subtract(builder.product(reduce.getExtents()), reduce.getCount());
     if (monoid.isSum() && isa<FloatType>(type)) {
-      Value wide = type.isF64() ? background : builder.fold<arith::ExtFOp>(builder.getF64Type(), background);
+      Value wide =
+          type.isF64() ? background : builder.fold<arith::ExtFOp>(builder.getF64Type(), background);
       wide = builder.fold<arith::MulFOp>(wide, skippedCount());
       background = type.isF64() ? wide : builder.fold<arith::TruncFOp>(type, wide);
     } else if (monoid.isSum() && type.isInteger()) {
@@ -131,7 +135,8 @@ private:
     Value isNeutral = everywhere(variables, [&](ValueRange point) {
       Value value = Copier(builder, kernel).map(variables, point)(term.background);
       return type.isInteger() ? builder.equal(value, monoid.identity(builder))
-                              : builder.fold<arith::CmpFOp>(FloatPredicate::OEQ, value, monoid.identity(builder));
+                              : builder.fold<arith::CmpFOp>(FloatPredicate::OEQ, value,
+                                                            monoid.identity(builder));
     });
     return orAsWritten(isNeutral, [&] { return partial; });
   }
@@ -176,10 +181,12 @@ private:
       auto withSkipped = [&] {
         Value visited = reduceAgain(builder.zero(type), varying, term.support).getValues()[0];
         Value total = builder.read(totals, outer);
-        Value rest = type.isInteger() ? builder.subtract(total, visited) : builder.fold<arith::SubFOp>(total, visited);
+        Value rest = type.isInteger() ? builder.subtract(total, visited)
+                                      : builder.fold<arith::SubFOp>(total, visited);
         return Values{monoid.combine(builder, partial, times(scale, rest))};
       };
-      Value matters = isZero(scale) ? builder.boolean(false) : builder.both(isNonzero(scale), isNonzero(skippedCount()));
+      Value matters = isZero(scale) ? builder.boolean(false)
+                                    : builder.both(isNonzero(scale), isNonzero(skippedCount()));
       return builder.ifElse(matters, withSkipped, [&] { return Values{partial}; }).front();
     };
     if (type.isInteger())
@@ -189,8 +196,9 @@ private:
       return builder.negate(isNonzero(builder.fold<arith::SubFOp>(total, total)));
     });
     if (term.isImplicit)
-      isRight = builder.either(isRight, builder.either(builder.negate(isNonzero(scale)),
-                                                       builder.equal(reduce.getCount(), builder.index(0))));
+      isRight = builder.either(isRight,
+                               builder.either(builder.negate(isNonzero(scale)),
+                                              builder.equal(reduce.getCount(), builder.index(0))));
     return orAsWritten(isRight, completed);
   }
 

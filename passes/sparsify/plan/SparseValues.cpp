@@ -24,12 +24,14 @@ FormatAttr usualFormat(RankedTensorType type, ArrayRef<unsigned> order, double e
     if (!isDense)
       rows = std::numeric_limits<double>::infinity();
   }
-  unsigned width = *llvm::max_element(type.getShape()) > std::numeric_limits<int32_t>::max() ? 64 : 32;
+  unsigned width =
+      *llvm::max_element(type.getShape()) > std::numeric_limits<int32_t>::max() ? 64 : 32;
   return FormatAttr::get(type.getContext(), levels, width, width);
 }
 
 RankedTensorType sparseType(RankedTensorType type, double entries) {
-  return type.cloneWithEncoding(usualFormat(type, llvm::to_vector(llvm::seq<unsigned>(type.getRank())), entries));
+  return type.cloneWithEncoding(
+      usualFormat(type, llvm::to_vector(llvm::seq<unsigned>(type.getRank())), entries));
 }
 
 Value makeSparse(Operation *op, double entries, bool isImplicit) {
@@ -61,7 +63,9 @@ Value sparseSourceOf(Value tensor) {
   if (isSparse(tensor))
     return tensor;
   ComputeOp map = mapOf(tensor);
-  auto read = map && map->hasAttr(kStandInAttr) ? map.getStore().getValues()[0].getDefiningOp<ReadOp>() : nullptr;
+  auto read = map && map->hasAttr(kStandInAttr)
+                  ? map.getStore().getValues()[0].getDefiningOp<ReadOp>()
+                  : nullptr;
   return read ? read.getTensor() : nullptr;
 }
 
@@ -70,7 +74,8 @@ Value splatOf(Builder &builder, Value tensor) {
   if (!map || !matchPattern(map.getStore().getWhere(), m_One()))
     return nullptr;
   Value value = map.getStore().getValues()[cast<OpResult>(tensor).getResultNumber()];
-  bool isKnown = value.getParentBlock() != &map.getBody().front() || matchPattern(value, m_Constant());
+  bool isKnown =
+      value.getParentBlock() != &map.getBody().front() || matchPattern(value, m_Constant());
   return isKnown ? Copier(builder, map)(value) : nullptr;
 }
 

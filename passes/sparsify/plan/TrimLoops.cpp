@@ -31,7 +31,8 @@ static void dissolve(ReduceOp reduce) {
   copy.map(combiner.getArguments().take_front(count), reduce.getInits());
   copy.map(combiner.getArguments().drop_front(count), copy.all(reduce.getTerm().getValues()));
   Value holds = copy(reduce.getTerm().getWhere());
-  for (auto [result, init, combined] : llvm::zip(reduce.getValues(), reduce.getInits(), combiner.back().getOperands()))
+  for (auto [result, init, combined] :
+       llvm::zip(reduce.getValues(), reduce.getInits(), combiner.back().getOperands()))
     result.replaceAllUsesWith(builder.select(holds, copy(combined), init));
 }
 
