@@ -20,7 +20,9 @@ class Checks(Program):
         self.expect(self.value(x), ulps_from(x, 3), "close")
         self.expect(self.value(x[2:]), -2 * x[2:], "close")
         self.expect(self.value(x), x + np.float32(0.0009), "almost_eq")
-        self.call("shape_assertion", [self.argument(np.bool_(True))], attributes=['error_message = ""'])
+        self.call(
+            "shape_assertion", [self.argument(np.bool_(True))], attributes=['error_message = ""']
+        )
         self.finish()
 
     def test_the_first_difference_is_shown(self):

@@ -107,7 +107,20 @@ class Integers(Program):
         self.finish()
 
     def test_conversions_wrap_integers_and_saturate_floats(self):
-        floats = [np.nan, np.inf, -np.inf, -1.9, -0.5, 2.9, 127.5, 256, -129, 2**31, 2**63, -1e30]
+        floats = [
+            np.nan,
+            np.inf,
+            -np.inf,
+            -1.9,
+            -0.5,
+            2.9,
+            127.5,
+            256,
+            -129,
+            2**31,
+            2**63,
+            -1e30,
+        ]
         for target in (np.int8, np.uint8, np.int32, np.uint32, np.int64, np.uint64):
             limits = np.iinfo(target)
             for source in FLOATS:

@@ -31,7 +31,9 @@ class LinearAlgebra(Program):
             self.expect_op("cholesky", [np.triu(a)], adjoint(factor), check="almost_eq")
         a = np.float32([[[4, 7], [2, 5]], [[1, 7], [2, 1]]])
         types = type_of(a), "tensor<2xi32>"
-        factor, status = self.call("lapack_spotrf_ffi", [a], *types, attributes=lapack_options(uplo="L"))
+        factor, status = self.call(
+            "lapack_spotrf_ffi", [a], *types, attributes=lapack_options(uplo="L")
+        )
         self.expect(factor, np.float32([[[2, 7], [1, 2]], [[np.nan, 7], [np.nan, np.nan]]]))
         self.expect(status, np.int32([0, 2]))
         self.finish()
@@ -76,7 +78,9 @@ class LinearAlgebra(Program):
                 ("RFFT", z.real, np.complex64(np.fft.rfftn(z.real, axes=axes))),
                 ("IRFFT", half, np.float32(np.fft.irfftn(half, lengths, axes))),
             ):
-                attributes = f"fft_type = #stablehlo<fft_type {name}>", listed("fft_length", lengths)
+                attributes = f"fft_type = #stablehlo<fft_type {name}>", listed(
+                    "fft_length", lengths
+                )
                 self.expect_op("fft", [operand], expected, *attributes, check="almost_eq")
         self.finish()
 

@@ -26,7 +26,11 @@ class Packing(Program):
         self.expect(self.call("sparse_tensor_sparse_pack", UNTIDY, CSR), MATRIX)
         arrays = np.float32([5, 1, 4]), np.int64([0, 3]), np.uint8([[0, 1], [0, 3], [2, 0]])
         self.expect(self.call("sparse_tensor_sparse_pack", arrays, COO), MATRIX)
-        arrays = np.float32([[5, 1], [4, 9]]), np.int32([[0, 2], [0, 1]]), np.int32([[1, 3], [0, 0]])
+        arrays = (
+            np.float32([[5, 1], [4, 9]]),
+            np.int32([[0, 2], [0, 1]]),
+            np.int32([[1, 3], [0, 0]]),
+        )
         self.expect(self.call("sparse_tensor_sparse_pack", arrays, BATCHES), MATRIX[::2])
         self.finish()
 

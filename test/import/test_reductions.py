@@ -96,7 +96,9 @@ class Reductions(Program):
         ones = np.ones(2_000_000, np.float32)
         long = self.argument(ones, type_of(ones))
         counted = self.op("iota", [], long.type, attributes=["iota_dimension = 0"])
-        attributes = listed("window_dimensions", ones.shape), padding_attribute([(ones.size - 1, 0)])
+        attributes = listed("window_dimensions", ones.shape), padding_attribute(
+            [(ones.size - 1, 0)]
+        )
         sums = self.op(
             "reduce_window", [long, np.float32(0)], long.type, attributes=attributes, region=add
         )

@@ -160,12 +160,16 @@ class Dynamic(Program):
         self.expect(self.op("dynamic_reshape", [a, self.shape(a, 1, 0)], MATRIX), x.reshape(6, 4))
         self.expect(self.op("dynamic_reshape", [a, self.numbers(3, 8)], MATRIX), x.reshape(3, 8))
         self.expect(self.broadcast(self.argument(x[:1]), self.shape(a, 0, 1)), x[[0, 0, 0, 0]])
-        iota = self.op("dynamic_iota", [self.numbers(2, 3)], MATRIX, attributes=["iota_dimension = 0"])
+        iota = self.op(
+            "dynamic_iota", [self.numbers(2, 3)], MATRIX, attributes=["iota_dimension = 0"]
+        )
         self.expect(iota, np.float32(np.indices((2, 3))[0]))
         self.expect(self.slice(a, (1, 0), (4, 5), (1, 2)), x[1:, :5:2])
         paddings = (1, -1), (0, 2), (1, 0)
         lists = [self.numbers(*padding) for padding in paddings]
-        self.expect(self.op("dynamic_pad", [a, np.float32(9), *lists], MATRIX), padded(x, 9, *paddings))
+        self.expect(
+            self.op("dynamic_pad", [a, np.float32(9), *lists], MATRIX), padded(x, 9, *paddings)
+        )
         joined = self.op("concatenate", [a, x, a], MATRIX, attributes=["dimension = 0"])
         self.expect(joined, np.vstack([x, x, x]))
         self.finish()
@@ -173,7 +177,9 @@ class Dynamic(Program):
     def test_sizes_that_do_not_fit_are_refused(self):
         x = counting(4, 6)
         self.expect(self.op("add", [self.argument(x), self.argument(x[:3])], MATRIX), x)
-        self.finish_failing("add: the operands' sizes in dimension 0 must be equal, but are 4 and 3")
+        self.finish_failing(
+            "add: the operands' sizes in dimension 0 must be equal, but are 4 and 3"
+        )
         self.expect(self.op("dynamic_reshape", [x, self.numbers(5, 5)], MATRIX), x)
         self.finish_failing("the numbers of elements must be equal, but are 24 and 25")
         self.expect(self.op("dynamic_reshape", [x, self.numbers(-4, -6)], MATRIX), x)
