@@ -1,4 +1,5 @@
 add_subdirectory(buffers)
 add_subdirectory(hlo)
+add_subdirectory(rewrite)
 add_subdirectory(sparsify)
 target_sources(spcc_compiler PRIVATE Pipeline.cpp)

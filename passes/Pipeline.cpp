@@ -2,6 +2,7 @@
 
 #include "codegen/Passes.h"
 #include "passes/buffers/Passes.h"
+#include "passes/rewrite/Passes.h"
 #include "passes/sparsify/import/Passes.h"
 #include "passes/sparsify/kernel/Ops.h"
 #include "passes/sparsify/loops/Passes.h"
@@ -17,7 +18,23 @@ using namespace mlir;
 namespace spcc {
 namespace {
 
-void addRewritePasses(OpPassManager & /*passes*/, const PipelineOptions & /*options*/) {}
+void addRewritePasses(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addPass(rewrite::createInlineCalls());
+  passes.addPass(rewrite::createFlattenTuples());
+  passes.addPass(rewrite::createApplySparseOptions({llvm::to_vector(options.sparse)}));
+  // Some custom calls become derived ops, and a derived op may become a loop around an rng.
+  passes.addPass(rewrite::createExpandCustomCalls());
+  passes.addPass(rewrite::createExpandDerivedOps());
+  passes.addPass(rewrite::createExpandRng());
+  passes.addPass(rewrite::createBroadcastScalars());
+  passes.addPass(rewrite::createPromoteOperands());
+  // Folding shows which values a loop passes through, and those may be constants to fold.
+  passes.addPass(rewrite::createFoldConstantOperands());
+  passes.addPass(rewrite::createCaptureLoopInvariants());
+  passes.addPass(rewrite::createFoldConstantOperands());
+  passes.addPass(rewrite::createRemoveDeadOps());
+  passes.addPass(createCSEPass());
+}
 
 void addImportPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
   passes.addPass(import::createImportHlo());
@@ -86,7 +103,7 @@ void registerDialects(DialectRegistry &registry) {
   registry.insert<arith::ArithDialect, cf::ControlFlowDialect, complex::ComplexDialect,
                   func::FuncDialect, LLVM::LLVMDialect, math::MathDialect, scf::SCFDialect,
                   sparse_tensor::SparseTensorDialect, ub::UBDialect, vector::VectorDialect>();
-  registry.insert<kernel::KernelDialect>();
+  registry.insert<hlo::HloDialect, kernel::KernelDialect>();
 }
 
 void registerPasses() {
@@ -95,6 +112,7 @@ void registerPasses() {
   plan::registerPlanPasses();
   loops::registerLoopsPasses();
   buffers::registerBuffersPasses();
+  rewrite::registerrewritePasses();
   import::registerimportPasses();
   codegen::registercodegenPasses();
 }

@@ -3,6 +3,7 @@
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/StringSwitch.h"
 
 #include <algorithm>
 #include <array>
@@ -114,6 +115,16 @@ std::optional<Kind> kindNamed(StringRef name) {
 bool isKindAttr(Attribute attribute) {
   auto name = dyn_cast<StringAttr>(attribute);
   return name && kindNamed(name.getValue());
+}
+
+unsigned comparedAs(StringRef type) {
+  return llvm::StringSwitch<unsigned>(type)
+                          .Case("NOTYPE", AnyElement)
+                          .Case("FLOAT", Inexact)
+                          .Case("TOTALORDER", Floats)
+                          .Case("SIGNED", SignedIntegers)
+                          .Case("UNSIGNED", Booleans | UnsignedIntegers)
+                          .Default(0);
 }
 
 Type resultElement(Kind kind, Type operand) {

@@ -116,6 +116,9 @@ std::optional<Kind> kindNamed(llvm::StringRef name);
 bool isKindAttr(mlir::Attribute attribute);
 inline bool isComparison(Kind kind) { return kind >= Kind::Eq && kind <= Kind::Ge; }
 
+/// The elements that a `compare_type` such as FLOAT is for; none if it is unknown.
+unsigned comparedAs(llvm::StringRef type);
+
 /// The element type of the result; for `convert`, that of the operand.
 mlir::Type resultElement(Kind kind, mlir::Type operand);
 

@@ -122,12 +122,21 @@ OwningOpRef<ModuleOp> parse(const llvm::SourceMgr &sources, MLIRContext *context
   return module;
 }
 
-Attribute parseEncoding(StringRef text, Location location) {
+Attribute parseEncoding(StringRef text, RankedTensorType type, function_ref<InFlightDiagnostic()> error) {
   std::string copy = text.str();
-  if (failed(
-          prepareTokens({copy.data(), copy.size()}, [&](size_t) { return emitError(location); })))
+  if (failed(prepareTokens({copy.data(), copy.size()}, [&](size_t) { return error(); })))
     return {};
-  return parseAttribute(StringRef(copy).trim(), location.getContext());
+  std::string mistake = "this is not a sparse encoding";
+  sparse_tensor::SparseTensorEncodingAttr encoding;
+  {
+    // The parser would point into a buffer that the user has never seen.
+    ScopedDiagnosticHandler keep(type.getContext(), [&](Diagnostic &found) { mistake = found.str(); });
+    encoding = dyn_cast_if_present<sparse_tensor::SparseTensorEncodingAttr>(
+        parseAttribute(copy, type.getContext()));
+  }
+  if (!encoding)
+    return error() << mistake, nullptr;
+  return succeeded(encoding.verifyEncoding(type.getShape(), type.getElementType(), error)) ? encoding : nullptr;
 }
 
 } // namespace spcc::hlo

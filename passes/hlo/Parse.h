@@ -11,9 +11,10 @@ namespace spcc::hlo {
 /// On a mistake, reports to the context's diagnostic handler and returns null.
 mlir::OwningOpRef<mlir::ModuleOp> parse(const llvm::SourceMgr &sources, mlir::MLIRContext *context);
 
-/// Reads a `#sparse_tensor.encoding<...>` in any of its spellings. On a mistake, reports it and
-/// returns null. The context must have been through `parse`.
-mlir::Attribute parseEncoding(llvm::StringRef text, mlir::Location location);
+/// Reads a `#sparse_tensor.encoding<...>`, in any of its spellings, that must suit a type. On a
+/// mistake, reports it and returns null. The context must have been through `parse`.
+mlir::Attribute parseEncoding(llvm::StringRef text, mlir::RankedTensorType type,
+                              llvm::function_ref<mlir::InFlightDiagnostic()> error);
 
 /// On each public function, as an array of strings: what the text calls its arguments and then its
 /// results, with tuples flattened; "" where it has no name.

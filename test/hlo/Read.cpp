@@ -1,5 +1,6 @@
 // Reads each model in a file, where `// -----` separates them, and prints it as HLO. Diagnostics
 // must be those that its `expected-error` comments announce.
+#include "passes/Pipeline.h"
 #include "passes/hlo/Parse.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -12,6 +13,8 @@ namespace cl = llvm::cl;
 
 int main(int argc, char **argv) {
   cl::opt<std::string> path(cl::Positional, cl::Required, cl::desc("<models>"));
+  cl::opt<bool> rewrite("rewrite", cl::desc("Rewrite to plain HLO"));
+  cl::list<std::string> sparse("sparse", cl::desc("As for spcc"));
   cl::ParseCommandLineOptions(argc, argv);
 
   auto read = [&](std::unique_ptr<llvm::MemoryBuffer> model, raw_ostream &out) {
@@ -21,7 +24,10 @@ int main(int argc, char **argv) {
     sources.AddNewSourceBuffer(std::move(model), SMLoc());
     SourceMgrDiagnosticVerifierHandler diagnostics(sources, &context);
     OwningOpRef<ModuleOp> module = spcc::hlo::parse(sources, &context);
-    if (module)
+    PassManager passes(&context);
+    if (rewrite)
+      spcc::stages().front().addPasses(passes, {.sparse = sparse});
+    if (module && succeeded(passes.run(*module)))
       module->print(out);
     return diagnostics.verify();
   };

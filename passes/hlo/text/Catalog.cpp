@@ -18,14 +18,7 @@ void readComparison(Attributes &a) {
   if (std::optional kind = kindNamed(direction); !kind || !isComparison(*kind))
     return a.refuse("the direction ", direction, " is not EQ, NE, LT, LE, GT or GE");
   Type element = getElementTypeOrSelf(a.source->getOperand(0));
-  unsigned elements = llvm::StringSwitch<unsigned>(type)
-                          .Case("NOTYPE", AnyElement)
-                          .Case("FLOAT", Inexact)
-                          .Case("TOTALORDER", Floats)
-                          .Case("SIGNED", SignedIntegers)
-                          .Case("UNSIGNED", Booleans | UnsignedIntegers)
-                          .Default(0);
-  if (!isIn(element, elements))
+  if (!isIn(element, comparedAs(type)))
     return a.refuse("compare_type ", type, " does not suit elements of type ", element);
   a.copied.set("kind", a.builder.getStringAttr(direction));
   if (type == "TOTALORDER")

@@ -7,13 +7,6 @@ using namespace mlir;
 namespace spcc::hlo {
 namespace {
 
-StringRef nameOf(Operation *op) {
-  for (StringRef attribute : {"kind", "call_target_name"})
-    if (auto name = op->getAttrOfType<StringAttr>(attribute))
-      return name.getValue();
-  return op->getName().stripDialect();
-}
-
 bool shapesAgree(ListRef left, ListRef right) { return llvm::all_of_zip(left, right, agree); }
 
 bool typesAgree(Type left, Type right) {
@@ -60,6 +53,13 @@ Diagnostic &operator<<(Diagnostic &message, Bracketed shown) {
   auto words = llvm::map_range(
       shown.list, [](int64_t value) { return isStatic(value) ? std::to_string(value) : "?"; });
   return message << "[" << llvm::join(llvm::to_vector(words), ", ") << "]";
+}
+
+StringRef nameOf(Operation *op) {
+  for (StringRef attribute : {"kind", "call_target_name"})
+    if (auto name = op->getAttrOfType<StringAttr>(attribute))
+      return name.getValue();
+  return op->getName().stripDialect();
 }
 
 InFlightDiagnostic Check::error() const { return emitError(op->getLoc()) << nameOf(op) << ": "; }
@@ -130,6 +130,18 @@ bool Check::type(StringRef what, Value tensor, ListRef shape, Type element) cons
 bool Check::listOperand(StringRef what, Value tensor, int64_t size) const {
   return staticShape(what, tensor) && shape(what, tensor, size) &&
          (elementOf(tensor).isIndex() || elementIn(what, tensor, Integers));
+}
+
+bool Check::square(StringRef what, Value tensor) const {
+  return elementIn(what, tensor, Inexact) && rank(what, tensor, 2) &&
+         sameSizes(("the last two sizes of " + what).str(), shapeOf(tensor).drop_back().back(),
+                   shapeOf(tensor).back());
+}
+
+bool Check::rightHandSides(Value a, Value b, bool leftSide) const {
+  List expected(shapeOf(a));
+  expected[expected.size() - (leftSide ? 1 : 2)] = ShapedType::kDynamic;
+  return type("b", b, expected, elementOf(a));
 }
 
 bool Check::oneShape(StringRef what, ValueRange tensors, List &shape) const {

@@ -12,6 +12,9 @@ struct Bracketed {
 };
 mlir::Diagnostic &operator<<(mlir::Diagnostic &message, Bracketed shown);
 
+/// What the model's author calls an op.
+llvm::StringRef nameOf(mlir::Operation *op);
+
 /// Conditions on an op, to be chained with `&&`. One that does not hold reports an error that
 /// starts with the op's name. `what` names the thing checked as the specification does. A dynamic
 /// size agrees with any size, and encodings are ignored.
@@ -42,6 +45,10 @@ public:
   bool type(llvm::StringRef what, mlir::Value tensor, ListRef shape, mlir::Type element) const;
   /// A vector of `size` integers.
   bool listOperand(llvm::StringRef what, mlir::Value tensor, int64_t size) const;
+  /// A batch of square matrices of inexact numbers.
+  bool square(llvm::StringRef what, mlir::Value tensor) const;
+  /// `b` in `a x = b` or `x a = b`, where `a` is square.
+  bool rightHandSides(mlir::Value a, mlir::Value b, bool leftSide) const;
   /// At least one tensor, and all of one shape, which is stored.
   bool oneShape(llvm::StringRef what, mlir::ValueRange tensors, List &shape) const;
   bool types(const llvm::Twine &what, mlir::TypeRange found, mlir::TypeRange expected) const;

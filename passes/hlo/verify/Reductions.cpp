@@ -49,12 +49,6 @@ struct Window {
 
 int64_t perGroup(int64_t size, int64_t groups) { return isStatic(size) ? size / groups : size; }
 
-bool checkSquare(const Check &check, Value a) {
-  return check.elementIn("a", a, Inexact) && check.rank("a", a, 2) &&
-         check.sameSizes("the last two sizes of a", shapeOf(a).drop_back().back(),
-                         shapeOf(a).back());
-}
-
 } // namespace
 
 LogicalResult ReduceOp::verifyRegions() {
@@ -182,20 +176,16 @@ LogicalResult FftOp::verify() {
 
 LogicalResult CholeskyOp::verify() {
   Check check(*this);
-  return success(checkSquare(check, getA()) &&
+  return success(check.square("a", getA()) &&
                  check.types("the result", getType(), getA().getType()));
 }
 
 LogicalResult TriangularSolveOp::verify() {
   Check check(*this);
-  if (!checkSquare(check, getA()))
-    return failure();
-  List expected(shapeOf(getA()));
-  expected[expected.size() - (getLeftSide() ? 1 : 2)] = ShapedType::kDynamic;
   return success(
       check.that(llvm::is_contained({"NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"}, getTransposeA()),
                  "transpose_a ", getTransposeA(), " is not NO_TRANSPOSE, TRANSPOSE or ADJOINT") &&
-      check.type("b", getB(), expected, elementOf(getA())) &&
+      check.square("a", getA()) && check.rightHandSides(getA(), getB(), getLeftSide()) &&
       check.types("the result", getType(), getB().getType()));
 }
 
