@@ -127,7 +127,8 @@ private:
 
 struct FuseKernelsPass : impl::FuseKernelsBase<FuseKernelsPass> {
   void runOnOperation() override {
-    for (ComputeOp kernel : llvm::reverse(collect<ComputeOp>(getOperation()))) {
+    SmallVector<ComputeOp> kernels = collect<ComputeOp>(getOperation());
+    for (ComputeOp kernel : llvm::reverse(kernels)) {
       if (!kernel->use_empty() && (!kernel.isMap() || !Fusion(kernel).pays()))
         continue;
       llvm::SmallSetVector<Operation *, 4> readers;
