@@ -2,6 +2,7 @@
 #include "codegen/Header.h"
 
 #include "codegen/Types.h"
+#include "passes/sparsify/kernel/Spelling.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -42,22 +43,6 @@ std::string describeShape(RankedTensorType type) {
     return ShapedType::isDynamic(size) ? "?" : std::to_string(size);
   });
   return llvm::join(sizes, " x ") + " of";
-}
-
-std::string describeLevels(kernel::FormatAttr format) {
-  using Levels = SmallVector<kernel::Level>;
-  const std::array<std::pair<StringRef, Levels>, 4> familiar{{
-      {"CSR", {{SPCC_DENSE, 0}, {SPCC_COMPRESSED, 1}}},
-      {"CSC", {{SPCC_DENSE, 1}, {SPCC_COMPRESSED, 0}}},
-      {"DCSR", {{SPCC_COMPRESSED, 0}, {SPCC_COMPRESSED, 1}}},
-      {"COO", {{SPCC_COMPRESSED, 0, SPCC_NONUNIQUE}, {SPCC_SINGLETON, 1}}},
-  }};
-  for (const auto &[name, levels] : familiar)
-    if (llvm::equal(format.getLevels(), levels))
-      return name.str();
-  std::string text;
-  llvm::raw_string_ostream(text) << format;
-  return StringRef(text).slice(text.find('['), text.find(']') + 1).str();
 }
 
 std::string describeFormat(kernel::FormatAttr format) {

@@ -3,6 +3,7 @@
 #include "codegen/Passes.h"
 #include "passes/buffers/Passes.h"
 #include "passes/rewrite/Passes.h"
+#include "passes/sparsify/explain/Passes.h"
 #include "passes/sparsify/import/Passes.h"
 #include "passes/sparsify/kernel/Ops.h"
 #include "passes/sparsify/loops/Passes.h"
@@ -61,11 +62,14 @@ void addPlanPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
   function.addPass(plan::createOrderLoops());
   function.addPass(createLoopInvariantCodeMotionPass());
   function.addPass(createCSEPass());
+  function.addPass(explain::createWarnOfDenseWork());
 }
 
 void addLoopPasses(OpPassManager &passes, const PipelineOptions &options) {
   // The plan holds for any CPU; a schedule is for one.
   passes.addPass(codegen::createCloneForCpus({options.triple, options.cpu}));
+  if (options.explanation)
+    passes.addPass(explain::createExplainPlan(*options.explanation, options.storage));
   passes.addPass(loops::createGenerateLoops({options.storage == Storage::Runtime}));
 }
 
@@ -110,6 +114,7 @@ void registerPasses() {
   registerCanonicalizerPass();
   registerCSEPass();
   plan::registerPlanPasses();
+  explain::registerExplainPasses();
   loops::registerLoopsPasses();
   buffers::registerBuffersPasses();
   rewrite::registerrewritePasses();

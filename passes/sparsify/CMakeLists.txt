@@ -1,3 +1,4 @@
+add_subdirectory(explain)
 add_subdirectory(import)
 add_subdirectory(kernel)
 add_subdirectory(loops)

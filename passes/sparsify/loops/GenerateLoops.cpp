@@ -66,12 +66,18 @@ static DenseMap<Value, Value> reduceWholeTensors(TileBuilder &builder, Schedule 
   return known;
 }
 
+std::unique_ptr<Sink> createSink(TileBuilder &builder, Schedule &schedule, Storage storage,
+                                 SymbolTable &symbols) {
+  ComputeOp kernel = schedule.kernel;
+  return isSparse(kernel.getResult(0)) && !sharedPattern(kernel)
+             ? createEntrySink(builder, kernel, storage, symbols)
+             : createArraySink(builder, schedule);
+}
+
 static Values lower(TileBuilder &builder, ComputeOp kernel, Storage storage, SymbolTable &symbols) {
   Schedule schedule(builder, kernel,
                     kernel->getParentOfType<func::FuncOp>()->getAttrOfType<CpuAttr>(kCpuAttr));
-  std::unique_ptr<Sink> sink = isSparse(kernel.getResult(0)) && !sharedPattern(kernel)
-                                   ? createEntrySink(builder, kernel, storage, symbols)
-                                   : createArraySink(builder, schedule);
+  std::unique_ptr<Sink> sink = createSink(builder, schedule, storage, symbols);
   DenseMap<Value, Value> known = reduceWholeTensors(builder, schedule);
   Value shared = sink->sharedVariable();
   Value chunks = shared ? chunksFor(builder, schedule, kernel) : builder.index(1);

@@ -35,4 +35,8 @@ std::unique_ptr<Sink> createArraySink(TileBuilder &builder, Schedule &schedule);
 std::unique_ptr<Sink> createEntrySink(TileBuilder &builder, kernel::ComputeOp kernel,
                                       Storage storage, mlir::SymbolTable &symbols);
 
+/// Whichever of those suits the kernel.
+std::unique_ptr<Sink> createSink(TileBuilder &builder, Schedule &schedule, Storage storage,
+                                 mlir::SymbolTable &symbols);
+
 } // namespace spcc::loops

@@ -16,6 +16,18 @@ Values rebuild(Builder &builder, Operation *op, ValueRange operands) {
   return builder.folded(copy);
 }
 
+Value isNonzero(Builder &builder, Value number) {
+  if (auto type = dyn_cast<ComplexType>(number.getType())) {
+    Value real = isNonzero(builder, builder.fold<complex::ReOp>(type.getElementType(), number));
+    return builder.either(
+        real, isNonzero(builder, builder.fold<complex::ImOp>(type.getElementType(), number)));
+  }
+  Value zero = builder.zero(number.getType());
+  return isa<FloatType>(number.getType())
+             ? builder.fold<arith::CmpFOp>(arith::CmpFPredicate::UNE, number, zero)
+             : builder.unequal(number, zero);
+}
+
 Copier &Copier::map(ValueRange from, ValueRange to) {
   mapping.map(from, to);
   return *this;

@@ -31,6 +31,9 @@ private:
 /// `op` on other operands, folded if it can be.
 Values rebuild(kernel::Builder &builder, mlir::Operation *op, mlir::ValueRange operands);
 
+/// Of a scalar of any type. NaN is not zero.
+mlir::Value isNonzero(kernel::Builder &builder, mlir::Value number);
+
 /// The extents of variables of `kernel`, as values that exist outside it.
 Values extentsOf(kernel::Builder &builder, mlir::Operation *kernel, mlir::ValueRange variables);
 

@@ -137,10 +137,7 @@ struct FuseKernelsPass : impl::FuseKernelsBase<FuseKernelsPass> {
           readers.insert(reader);
         inlineAt(user);
       }
-      for (Operation *reader : readers) {
-        reader->setLoc(FusedLoc::get(&getContext(), {reader->getLoc(), kernel.getLoc()}));
-        mergeCommonCode(reader);
-      }
+      llvm::for_each(readers, mergeCommonCode);
       kernel.erase();
     }
   }

@@ -218,15 +218,6 @@ static ComputeOp copyOf(Builder &builder, Value tensor) {
                      [&](ValueRange cell) { return Values{builder.read(tensor, cell)}; });
 }
 
-static Value isNonzero(Builder &builder, Value value) {
-  Value zero = builder.zero(value.getType());
-  if (isa<ComplexType>(value.getType()))
-    return builder.fold<complex::NotEqualOp>(value, zero);
-  if (isa<FloatType>(value.getType()))
-    return builder.fold<arith::CmpFOp>(arith::CmpFPredicate::UNE, value, zero);
-  return builder.unequal(value, zero);
-}
-
 Value asSparse(Operation *before, Value tensor) {
   if (Value source = sparseSourceOf(tensor))
     return source;

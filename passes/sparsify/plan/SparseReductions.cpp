@@ -55,12 +55,7 @@ private:
       all = builder.fold<arith::MulFOp>(all, toDouble(extent));
     return builder.fold<arith::SubFOp>(all, toDouble(reduce.getCount()));
   }
-  Value isNonzero(Value number) {
-    Value zero = builder.zero(number.getType());
-    return number.getType().isInteger()
-               ? builder.unequal(number, zero)
-               : builder.fold<arith::CmpFOp>(FloatPredicate::UNE, number, zero);
-  }
+  Value isNonzero(Value number) { return plan::isNonzero(builder, number); }
   Value times(Value left, Value right) {
     return type.isInteger() ? builder.multiply(left, right)
                             : builder.fold<arith::MulFOp>(left, right);
