@@ -7,6 +7,8 @@ target_include_directories(spcc_compiler PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_
 target_include_directories(spcc_compiler SYSTEM PUBLIC
   ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(spcc_compiler PUBLIC MLIR LLVM fmt::fmt spcc_runtime)
+# spcc spends its time inside LLVM's libraries, so a higher level would only slow this build.
+target_compile_options(spcc_compiler PUBLIC $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(spcc_compiler PRIVATE
   <mlir/Dialect/Arith/IR/Arith.h>
   <mlir/Dialect/Complex/IR/Complex.h>

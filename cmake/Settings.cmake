@@ -27,4 +27,8 @@ if(SPCC_CCACHE)
   # needs to cache files that use a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_PCH_EXTSUM=1
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPCC_CCACHE})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # CMake would also name the header's source, by a path that ccache cannot make relative.
+    set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
+  endif()
 endif()

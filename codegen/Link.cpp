@@ -49,12 +49,12 @@ Expected<std::string> Linker::link(StringRef object, Product product,
       }))
     return error;
 
-  // The target's GCC knows where its C and C++ libraries are.
+  // The target's GCC knows where its C and C++ libraries are. Threads slow so small a link.
   std::vector<std::string> command{target.triple().str() + "-gcc",
                                    "-B",
                                    SPCC_LLVM_TOOLS,
                                    "-fuse-ld=lld",
-                                   "-Wl,--gc-sections",
+                                   "-Wl,--gc-sections,--threads=1",
                                    "-o",
                                    output,
                                    input};
