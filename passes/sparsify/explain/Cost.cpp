@@ -1,5 +1,6 @@
 #include "passes/sparsify/explain/Cost.h"
 
+#include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Expression.h"
 
 #include <set>
@@ -116,7 +117,7 @@ std::string describeCost(loops::Schedule &schedule, Names &names) {
   llvm::SetVector<std::string, SmallVector<std::string>, std::set<std::string>> terms;
   bool isSpanned = false;
   for (ReduceOp reduce : plan::collect<ReduceOp>(kernel)) {
-    if (reduce->hasAttr(kRareAttr))
+    if (plan::isRare(reduce))
       continue;
     terms.insert(pointsOf(schedule, reduce, names));
     isSpanned |= kernel.getVariables().empty() ||

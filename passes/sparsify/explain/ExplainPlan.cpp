@@ -138,7 +138,7 @@ private:
 
   void printReductions(loops::Schedule &schedule, Region &region, unsigned indent) {
     region.walk<WalkOrder::PreOrder>([&](ReduceOp reduce) {
-      line(indent) << (reduce->hasAttr(kRareAttr) ? "only for Inf or NaN, " : "")
+      line(indent) << (reduce->hasAttr(kRareAttr) ? "only for unusual values, " : "")
                    << describeCombiner(reduce.getCombiner()) << " over "
                    << describeLoops(schedule, reduce.getVariables()) << '\n';
       printReductions(schedule, reduce.getBody(), indent + 1);

@@ -43,7 +43,8 @@ static void explainUse(InFlightDiagnostic &warning, OpOperand &use) {
 static void checkResult(ComputeOp kernel) {
   Value result = kernel.getResult(0);
   Dependencies::Variables stored = Dependencies().of(kernel.getStore().getCoordinates());
-  if (isSparse(result) || plan::pointCount(sparseSpan(kernel, stored)) <= plan::kHugeCells)
+  if (isSparse(result) || plan::cellCount(result.getType()) <= plan::kHugeCells ||
+      plan::pointCount(sparseSpan(kernel, stored)) <= plan::kHugeCells)
     return;
   InFlightDiagnostic warning = emitWarning(kernel.getLoc())
                                << "this value is computed from sparse ones, but stored as a dense "
@@ -63,7 +64,7 @@ static void checkResult(ComputeOp kernel) {
 static void checkReduction(ReduceOp reduce) {
   Dependencies::Variables variables = Dependencies().of(reduce);
   variables.insert_range(reduce.getVariables());
-  if (reduce->hasAttr(kRareAttr) || plan::Estimates().density(reduce.getTerm().getWhere()) < 1 ||
+  if (plan::isRare(reduce) || plan::Estimates().density(reduce.getTerm().getWhere()) < 1 ||
       plan::Estimates().density(reduce->getParentOfType<ComputeOp>().getStore().getWhere()) < 1)
     return;
   Values span = sparseSpan(reduce, variables);

@@ -1,7 +1,9 @@
 #include "passes/sparsify/plan/Background.h"
 
 #include "passes/sparsify/kernel/Combiner.h"
+#include "passes/sparsify/plan/Constants.h"
 #include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Products.h"
 #include "passes/sparsify/plan/SparseValues.h"
 
 #include "mlir/IR/Matchers.h"
@@ -22,15 +24,6 @@ std::pair<Value, Values> patternSource(Value tensor, ValueRange coordinates) {
     return coordinates[llvm::find(own, variable) - own.begin()];
   });
   return patternSource(stored.getTensor(), atSource);
-}
-
-static bool isSame(Value left, Value right) {
-  Operation *first = left.getDefiningOp();
-  Operation *second = right.getDefiningOp();
-  if (left == right || !first || !second || first->getNumResults() != 1 ||
-      first->getNumRegions() != 0)
-    return left == right;
-  return OperationEquivalence::isEquivalentTo(first, second, OperationEquivalence::IgnoreLocations);
 }
 
 /// Whether `part` is one of the terms that `Op`s join into `whole`.
@@ -86,7 +79,15 @@ std::optional<Split> Backgrounds::ofSelect(ArrayRef<Split> operands) {
   return std::nullopt;
 }
 
-static bool absorbs(Operation *op, unsigned operand, const Split &split) {
+/// An ordinary zero turns Inf into NaN. In a sum, where its sign is lost anyway, it absorbs
+/// finite numbers. Beside a sparse operand it is an intermediate zero, which may absorb any.
+static bool absorbsAsOrdinaryZero(Operation *op, Value factor, const Split &split) {
+  return isa<arith::MulFOp>(op) && op->getParentOfType<ReduceOp>() &&
+         ((split.support && split.isImplicit) || isKnownFinite(factor));
+}
+
+static bool absorbs(Operation *op, unsigned operand, ArrayRef<Split> operands) {
+  const Split &split = operands[operand];
   if (!split.support)
     return false;
   if (isa<arith::OrIOp>(op))
@@ -95,15 +96,17 @@ static bool absorbs(Operation *op, unsigned operand, const Split &split) {
     return false;
   if (isa<arith::MulIOp, arith::AndIOp>(op))
     return true;
-  return split.isImplicit &&
-         (isa<arith::MulFOp, complex::MulOp>(op) ||
-          (operand == 0 && isa<arith::DivFOp, complex::DivOp, arith::DivSIOp, arith::DivUIOp>(op)));
+  if (!split.isImplicit)
+    return operands.size() == 2 &&
+           absorbsAsOrdinaryZero(op, op->getOperand(1 - operand), operands[1 - operand]);
+  return isa<arith::MulFOp, complex::MulOp>(op) ||
+         (operand == 0 && isa<arith::DivFOp, complex::DivOp, arith::DivSIOp, arith::DivUIOp>(op));
 }
 
 std::optional<Split> Backgrounds::ofAbsorbed(Operation *op, ArrayRef<Split> operands) {
   std::optional<Split> result;
   for (auto [number, operand] : llvm::enumerate(operands)) {
-    if (!absorbs(op, number, operand))
+    if (!absorbs(op, number, operands))
       continue;
     result = result ? Split{intersect(result->support, operand.support), operand.background,
                             result->isImplicit || operand.isImplicit}
@@ -114,6 +117,7 @@ std::optional<Split> Backgrounds::ofAbsorbed(Operation *op, ArrayRef<Split> oper
     return result;
   result->background = builder.zero(product.getType());
   auto guard = builder.make<arith::SelectOp>(result->support, product, result->background);
+  guard->setAttr(kGuardAttr, builder.getUnitAttr());
   product.replaceAllUsesExcept(guard, guard);
   splits[guard] = *result;
   return result;

@@ -34,21 +34,21 @@ struct Difference {
     Value &slot = isNegated ? minus : plus;
     return variable && !std::exchange(slot, variable);
   }
-
-  static Value variableIn(Value term) {
-    Operation *op = term.getDefiningOp();
-    if (!isa_and_present<arith::IndexCastOp, arith::IndexCastUIOp, arith::TruncIOp, arith::ExtSIOp>(
-            op) ||
-        term.getType().isIndex() || term.getType().getIntOrFloatBitWidth() < 32)
-      return nullptr;
-    Value source = op->getOperand(0);
-    if (!isVariable(source))
-      return variableIn(source);
-    return getConstantIntValue(extentOf(source)).value_or(0) < kSafe ? source : nullptr;
-  }
 };
 
 } // namespace
+
+Value variableIn(Value integer) {
+  Operation *op = integer.getDefiningOp();
+  if (!isa_and_present<arith::IndexCastOp, arith::IndexCastUIOp, arith::TruncIOp, arith::ExtSIOp>(
+          op) ||
+      integer.getType().isIndex() || integer.getType().getIntOrFloatBitWidth() < 32)
+    return nullptr;
+  Value source = op->getOperand(0);
+  if (!isVariable(source))
+    return variableIn(source);
+  return getConstantIntValue(extentOf(source)).value_or(0) < kSafe ? source : nullptr;
+}
 
 static Value band(Builder &builder, Value row, Value column, int64_t low, int64_t high) {
   // One spelling for each pair, so that two bands can merge.
@@ -90,7 +90,7 @@ static Value asBand(Builder &builder, Predicate predicate, Value left, Value rig
     return band(builder, difference.minus, difference.plus, range->first, range->second);
 
   for (auto [index, data] : {std::pair(left, right), std::pair(right, left)}) {
-    Value column = Difference::variableIn(index);
+    Value column = variableIn(index);
     if (predicate == Predicate::eq && column && data.getDefiningOp<ReadOp>() &&
         !Dependencies().has(data, column))
       return builder.make<BandOp>(builder.fold<arith::IndexCastOp>(builder.getIndexType(), data),

@@ -11,4 +11,7 @@ namespace spcc::plan {
 ///     ids[i] == j         ->  band ids[i], j in 0 to 0
 void recognizeBands(kernel::ComputeOp kernel);
 
+/// The loop variable that an integer is a cast of, if the cast cannot wrap around. Else null.
+mlir::Value variableIn(mlir::Value integer);
+
 } // namespace spcc::plan

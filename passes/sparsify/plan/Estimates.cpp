@@ -58,9 +58,12 @@ double entryCount(Value sparse) {
 }
 
 void setEntryCount(Operation *op, double entries) {
-  entries = std::min(entries, kFullest * cellCount(op->getResult(0).getType()));
+  if (!isa<ConstantOp>(op))
+    entries = std::min(entries, kFullest * cellCount(op->getResult(0).getType()));
   op->setAttr(kEntriesAttr, mlir::Builder(op).getF64FloatAttr(entries));
 }
+
+bool isRare(Operation *op) { return op && (op->hasAttr(kRareAttr) || isRare(op->getParentOp())); }
 
 static bool isWithin(const Estimates::Variables &variables, const Estimates::Variables &bound) {
   return llvm::all_of(variables, [&](Value variable) { return bound.contains(variable); });

@@ -24,6 +24,9 @@ double pointCount(mlir::ValueRange variables);
 double entryCount(mlir::Value sparse);
 void setEntryCount(mlir::Operation *op, double entries);
 
+/// Whether an op is, or is in, a reduction that only unusual values reach.
+bool isRare(mlir::Operation *op);
+
 class Estimates {
 public:
   using Variables = kernel::Dependencies::Variables;

@@ -76,6 +76,48 @@ Values inLoopOrder(const Dependencies::Variables &used) {
   return variables;
 }
 
+Values inMemoryOrder(ValueRange values) {
+  Dependencies dependencies;
+  // How near the end of a dense operand's dimensions each variable stands, from -1.
+  DenseMap<Value, int64_t> places;
+  for (Operation *op : sliceOf(values)) {
+    auto read = dyn_cast<ReadOp>(op);
+    if (!read || isSparse(read.getTensor()))
+      continue;
+    int64_t place = -std::ssize(read.getCoordinates());
+    for (Value coordinate : read.getCoordinates()) {
+      for (Value variable : dependencies.of(coordinate))
+        places[variable] = std::max(places.lookup_or(variable, place), place);
+      ++place;
+    }
+  }
+  Values variables = inLoopOrder(dependencies.of(values));
+  auto key = [&, order = variables](Value variable) {
+    return std::pair(places.lookup_or(variable, -kUnbounded), llvm::find(order, variable));
+  };
+  llvm::sort(variables, [&](Value left, Value right) { return key(left) < key(right); });
+  return variables;
+}
+
+SetVector<Operation *> sliceOf(ValueRange values) {
+  SetVector<Operation *> slice;
+  for (Values pending(values); !pending.empty();) {
+    Operation *op = pending.pop_back_val().getDefiningOp();
+    if (op && op->getParentOfType<ComputeOp>() && slice.insert(op))
+      llvm::append_range(pending, op->getOperands());
+  }
+  return slice;
+}
+
+bool isSame(Value left, Value right) {
+  Operation *first = left.getDefiningOp();
+  Operation *second = right.getDefiningOp();
+  if (left == right || !first || !second || first->getNumResults() != 1 ||
+      first->getNumRegions() != 0)
+    return left == right;
+  return OperationEquivalence::isEquivalentTo(first, second, OperationEquivalence::IgnoreLocations);
+}
+
 void setLoops(Nest nest, ValueRange variables) {
   Values kept(variables);
   Values extents = llvm::map_to_vector(kept, extentOf);

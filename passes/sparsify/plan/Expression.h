@@ -44,6 +44,15 @@ mlir::Value tabulate(kernel::Builder &builder, mlir::Operation *kernel, mlir::Va
 /// The variables that `used` holds, in the order in which their loops nest.
 Values inLoopOrder(const kernel::Dependencies::Variables &used);
 
+/// The variables that some values depend on, with those that dense reads step through last.
+Values inMemoryOrder(mlir::ValueRange values);
+
+/// The ops inside a kernel that some values are computed from, but for those in their regions.
+llvm::SetVector<mlir::Operation *> sliceOf(mlir::ValueRange values);
+
+/// Whether two scalars are the same value, or the same op on the same operands.
+bool isSame(mlir::Value left, mlir::Value right);
+
 /// Keeps only these variables of a nest, in this order. The others have no uses.
 void setLoops(kernel::Nest nest, mlir::ValueRange variables);
 

@@ -51,7 +51,15 @@ public:
       if ((isa<ReadOp>(user) || estimates.unlisted) && llvm::none_of(sites, isTwin))
         reads += evaluations(sites.emplace_back(user));
     }
+    auto outgrows = [&](Operation *site) {
+      auto reader = site->getParentOfType<ComputeOp>();
+      return reader && (breaksReshape(map, site) || opCount(map) + opCount(reader) > kLargestBody);
+    };
     double points = isSparseMap ? entryCount(map.getResult(0)) : pointCount(map.getVariables());
+    // A sample, or what is too large to store, is worth even a poor body.
+    bool isPressing = cellCount(map.getSizes()) > kHugeCells || reads < points / 4;
+    if (!isPressing && llvm::any_of(sites, outgrows))
+      return false;
     if (estimates.unlisted)
       return reads <= points;
     if (!isSparseMap && hasReduction(map) && reads > points / 4)
@@ -67,14 +75,16 @@ private:
       return false;
     if (!user->getParentOfType<ComputeOp>() && !user->getParentOfType<ProcedureOp>())
       return !hasReduction(map) && sparseReferences(map).empty();
-    auto read = dyn_cast<ReadOp>(user);
-    if (!isInPlainKernel(user) || (!isSparseMap && read.getGuarded()) ||
-        (hasReduction(map) && isSparseMap &&
-         !llvm::all_of(user->getOperands().drop_front(), isVariable)))
+    if (!isInPlainKernel(user))
       return false;
-    return cellCount(map.getSizes()) > kHugeCells ||
-           (!breaksReshape(map, user) &&
-            opCount(map) + opCount(user->getParentOfType<ComputeOp>()) <= kLargestBody);
+    if (!isSparseMap)
+      return !cast<ReadOp>(user).getGuarded();
+    // Loops follow an entry through one computed coordinate at most, by conversion.
+    auto isDirect = [](Operation *reference) {
+      return llvm::all_of(reference->getOperands().drop_front(),
+                          [](Value c) { return isVariable(c) || getConstantIntValue(c); });
+    };
+    return isDirect(user) || (!hasReduction(map) && llvm::all_of(sparseReferences(map), isDirect));
   }
 
   /// How often the loops around a reference reach it, once it is hoisted.
@@ -137,7 +147,10 @@ struct FuseKernelsPass : impl::FuseKernelsBase<FuseKernelsPass> {
           readers.insert(reader);
         inlineAt(user);
       }
-      llvm::for_each(readers, mergeCommonCode);
+      for (Operation *reader : readers) {
+        dropIdleSelects(cast<ComputeOp>(reader));
+        mergeCommonCode(reader);
+      }
       kernel.erase();
     }
   }

@@ -45,6 +45,27 @@ bool breaksReshape(ComputeOp map, Operation *reference) {
          !llvm::all_of(collect<ReadOp>(map), keepsLayout);
 }
 
+static bool alwaysGivesFirst(arith::SelectOp select) {
+  Value first = select.getTrueValue();
+  Value second = select.getFalseValue();
+  if (isSame(first, second))
+    return true;
+  if (!matchPattern(second, m_Zero()) && !matchPattern(second, m_PosZeroFloat()))
+    return false;
+  auto stored = select.getCondition().getDefiningOp<StoredOp>();
+  auto read = first.getDefiningOp<ReadOp>();
+  return isSame(select.getCondition(), first) ||
+         (stored && read && llvm::equal(stored->getOperands(), read->getOperands(), isSame));
+}
+
+void dropIdleSelects(ComputeOp kernel) {
+  kernel.walk([](arith::SelectOp select) {
+    if (alwaysGivesFirst(select))
+      select.replaceAllUsesWith(select.getTrueValue());
+  });
+  eraseDeadCode(kernel);
+}
+
 void inlineAt(Operation *reference) {
   auto result = cast<OpResult>(reference->getOperand(0));
   ValueRange coordinates = reference->getOperands().drop_front();

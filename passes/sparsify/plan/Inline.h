@@ -19,6 +19,9 @@ bool isView(kernel::ComputeOp map);
 /// Whether inlining would turn a reshape's free change of view into divisions.
 bool breaksReshape(kernel::ComputeOp map, mlir::Operation *reference);
 
+/// Removes the selects that inlining leaves with nothing to decide.
+void dropIdleSelects(kernel::ComputeOp kernel);
+
 /// Replaces a `read` or a `stored` of a map's result with the map's own code.
 void inlineAt(mlir::Operation *reference);
 

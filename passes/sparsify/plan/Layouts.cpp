@@ -79,9 +79,11 @@ void transposeOperands(ComputeOp kernel) {
     Value tensor = read.getTensor();
     Value lanes = reduce && !isSparse(tensor) ? laneVariable(kernel, reduce) : nullptr;
     Values coordinates = read.getCoordinates();
-    size_t dimension = llvm::find(coordinates, lanes) - coordinates.begin();
-    if (dimension == coordinates.size() || reduce->hasAttr(kRareAttr) ||
-        timesRead(read) < kEnoughReuse ||
+    auto followsLanes = [&](Value coordinate) {
+      return lanes && Dependencies().motion(coordinate, lanes) == Motion::Consecutive;
+    };
+    size_t dimension = llvm::find_if(coordinates, followsLanes) - coordinates.begin();
+    if (dimension == coordinates.size() || isRare(read) || timesRead(read) < kEnoughReuse ||
         Dependencies().motion(Reference{tensor, coordinates}, lanes) != Motion::Other)
       continue;
     auto toBack = [&](Values values) {

@@ -41,6 +41,8 @@ SmallVector<unsigned> visitingOrder(Dependencies &dependencies, ValueRange coord
 
 bool suitsFormat(Dependencies &dependencies, Operation *reference, ValueRange loops) {
   SmallVector<Step> steps = stepsOf(formatOf(reference->getOperand(0).getType()));
+  if (isRare(reference))
+    return !steps.empty();
   // A step that is searched may come at any time; one that a loop can follow must be next.
   int64_t reached = -1;
   for (const Step &step : steps) {
@@ -166,7 +168,7 @@ private:
     });
     for (auto [dimension, variable] : llvm::zip(rows, loops))
       if (coordinates[dimension] != variable)
-        return kConversion * stores * 2;
+        return kConversion * stores * (kernel->hasAttr(kUniqueAttr) ? 0.5 : 2);
     return cost;
   }
 

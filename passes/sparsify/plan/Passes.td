@@ -4,6 +4,14 @@ def TrimLoops : Pass<"trim-loops", "::mlir::func::FuncOp"> {
   let summary = "Removes loops that run once";
 }
 
+def UnifySizes : Pass<"unify-sizes", "::mlir::func::FuncOp"> {
+  let summary = "Uses one value for dynamic sizes that have been checked to be equal";
+}
+
+def UnrollLoops : Pass<"unroll-loops", "::mlir::func::FuncOp"> {
+  let summary = "Unrolls short element-wise loops, so that a mask can sample their result";
+}
+
 def PropagateSparsity : Pass<"propagate-sparsity", "::mlir::func::FuncOp"> {
   let summary = "Finds, in program order, where each kernel and reduction has work to do";
   let description = [{

@@ -1,3 +1,4 @@
+#include "passes/sparsify/plan/Constants.h"
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Passes.h"
 #include "passes/sparsify/plan/SparseControlFlow.h"
@@ -30,6 +31,7 @@ namespace {
 
 struct PropagateSparsityPass : impl::PropagateSparsityBase<PropagateSparsityPass> {
   void runOnOperation() override {
+    getOperation().walk(recognizeIota);
     Values tensors(getOperation().getArguments());
     getOperation().walk([&](Operation *op) { llvm::append_range(tensors, op->getResults()); });
     llvm::for_each(tensors, addStandIn);

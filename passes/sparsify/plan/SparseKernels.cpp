@@ -2,8 +2,10 @@
 
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/plan/Bands.h"
+#include "passes/sparsify/plan/Constants.h"
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Reassociate.h"
 #include "passes/sparsify/plan/Remap.h"
 #include "passes/sparsify/plan/SparseReductions.h"
 #include "passes/sparsify/plan/SparseValues.h"
@@ -16,24 +18,28 @@ using namespace spcc::kernel;
 
 namespace spcc::plan {
 
-/// Whether a dense map is no more than a name for an expression: a view, or a
-/// little arithmetic on indices alone.
+static bool isSmall(ComputeOp map) {
+  constexpr size_t kFewOps = 24;
+  return !hasReduction(map) && !isSparse(map.getResult(0)) &&
+         llvm::hasNItemsOrLess(map.getBody().front(), kFewOps);
+}
+
+static bool isIndexArithmetic(ComputeOp map) {
+  return isSmall(map) && collect<ReadOp>(map).empty();
+}
+
+/// Whether a dense map is no more than a name for an expression.
 static bool isFree(ComputeOp map, ReadOp read) {
-  constexpr size_t kFewOps = 16;
-  if (map->hasAttr(kStandInAttr))
+  if (map->hasAttr(kStandInAttr) || isIndexArithmetic(map))
     return true;
-  if (hasReduction(map) || isSparse(map.getResult(0)))
-    return false;
-  if (collect<ReadOp>(map).empty())
-    return map.getBody().front().getOperations().size() <= kFewOps;
-  return isView(map) && !breaksReshape(map, read);
+  return isSmall(map) && (isView(map) || scalesSparseConstant(map)) && !breaksReshape(map, read);
 }
 
 static void inlineFreeOperands(ComputeOp kernel) {
   for (ReadOp read : collect<ReadOp>(kernel))
     if (ComputeOp map = mapOf(read.getTensor()); map && isInPlainKernel(read) && isFree(map, read))
       inlineAt(read);
-  eraseDeadCode(kernel);
+  dropIdleSelects(kernel);
   recognizeBands(kernel);
   remapSparseReferences(kernel);
   eraseDeadCode(kernel);
@@ -86,17 +92,10 @@ static double sparsifyReductions(Builder &builder, Backgrounds &backgrounds, Com
 
 /// Whether a background needs no tensor as large as the map, and no loop.
 static bool isCheap(Value background, ComputeOp map, Dependencies &dependencies) {
-  DenseSet<Operation *> seen;
-  for (SmallVector<Value> pending{background}; !pending.empty();) {
-    Operation *op = pending.pop_back_val().getDefiningOp();
-    if (!op || !map->isProperAncestor(op) || !seen.insert(op).second)
-      continue;
+  return llvm::none_of(sliceOf(background), [&](Operation *op) {
     bool spansMap = dependencies.of(op).size() == map.getVariables().size();
-    if (isa<ReduceOp, scf::IfOp>(op) || (isa<ReadOp>(op) && spansMap))
-      return false;
-    llvm::append_range(pending, op->getOperands());
-  }
-  return true;
+    return isa<ReduceOp, scf::IfOp>(op) || (isa<ReadOp>(op) && spansMap);
+  });
 }
 
 /// A copy of `map` that stores only where `where` holds, as a sparse tensor.
@@ -205,10 +204,13 @@ void sparsify(ComputeOp kernel) {
   if (kernel->hasAttr(kStandInAttr) || isSparse(kernel.getResult(0)))
     return;
   inlineFreeOperands(kernel);
+  while (ComputeOp partial = reassociate(kernel))
+    sparsify(partial);
+  sparsifyConstantOperand(kernel);
   Builder builder(kernel.getLoc(), kernel);
   if (!kernel.isMap())
     sparsifyScatter(builder, kernel);
-  else if (hasPatterns(kernel))
+  else if (hasPatterns(kernel) && !isIndexArithmetic(kernel))
     sparsifyMap(builder, kernel);
   eraseDeadCode(kernel);
 }

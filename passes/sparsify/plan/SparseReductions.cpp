@@ -1,7 +1,11 @@
 #include "passes/sparsify/plan/SparseReductions.h"
 
 #include "passes/sparsify/kernel/Combiner.h"
+#include "passes/sparsify/plan/Bands.h"
 #include "passes/sparsify/plan/Estimates.h"
+#include "passes/sparsify/plan/Products.h"
+#include "passes/sparsify/plan/SparseSelections.h"
+#include "passes/sparsify/plan/Speculation.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -9,39 +13,39 @@ using namespace spcc::kernel;
 namespace spcc::plan {
 namespace {
 
-using FloatPredicate = arith::CmpFPredicate;
-
 /// Builds, after a reduction, what its value is once the skipped points count too.
 class Completion {
 public:
   Completion(Builder &builder, ReduceOp reduce, Monoid monoid, Split term)
-      : builder(builder), reduce(reduce), kernel(reduce->getParentOfType<ComputeOp>()),
-        monoid(monoid), term(term), partial(reduce.getValues()[0]), type(partial.getType()) {}
+      : builder(builder), reduce(reduce), speculation(builder, reduce), monoid(monoid), term(term),
+        partial(reduce.getValues()[0]), type(partial.getType()) {}
 
   /// Null if there is no cheap way.
   Value build() {
     if (monoid.isIdentity(term.background))
       return partial;
-    if (!variesInLoop(term.background))
+    if (!speculation.variesInLoop(term.background))
       return withRepeated(Copier(builder, reduce)(term.background));
     if (isa<ComplexType>(type))
       return nullptr;
-    if (monoid.isSum())
-      return withSeparable();
-    return isMuchSmaller(dependencies.of(term.background)) ? unlessBackgroundMatters() : nullptr;
+    Summands summands = monoid.isSum() ? expand(term.background) : Summands();
+    if (!summands.empty() && llvm::all_of(summands, [&](const Summand &summand) {
+          return speculation.areCheapToScan(summand.varying);
+        }))
+      return withSeparable(summands);
+    Value isUniform = builder.boolean(true);
+    if (Value uniform = speculation.assumeUniform(term.background, isUniform))
+      return orAsWritten(isUniform, [&] { return withRepeated(uniform); });
+    return summands.size() == 1 ? unlessScaleMatters(summands.front()) : nullptr;
   }
 
 private:
-  bool variesInLoop(Value value) {
-    return llvm::any_of(reduce.getVariables(), [&](Value v) { return dependencies.has(value, v); });
-  }
-
-  bool isMuchSmaller(Dependencies::Variables variables) {
-    variables.insert_range(reduce.getVariables());
-    Dependencies::Variables all = dependencies.of(reduce);
-    all.insert_range(reduce.getVariables());
-    return 2 * pointCount(variables.getArrayRef()) <= pointCount(all.getArrayRef());
-  }
+  /// A product, as the factors that stay the same along the loop and those that do not.
+  struct Summand {
+    Values scale;
+    Values varying;
+  };
+  using Summands = SmallVector<Summand, 2>;
 
   Value toDouble(Value index) {
     return builder.fold<arith::SIToFPOp>(
@@ -49,27 +53,24 @@ private:
   }
 
   /// In floating point, because there may be more than 2^64 points.
-  Value skippedCount() {
+  Value skippedBy(ReduceOp visitor) {
     Value all = builder.number(builder.getF64Type(), 1);
     for (Value extent : reduce.getExtents())
       all = builder.fold<arith::MulFOp>(all, toDouble(extent));
-    return builder.fold<arith::SubFOp>(all, toDouble(reduce.getCount()));
-  }
-  Value isNonzero(Value number) { return plan::isNonzero(builder, number); }
-  Value times(Value left, Value right) {
-    return type.isInteger() ? builder.multiply(left, right)
-                            : builder.fold<arith::MulFOp>(left, right);
+    return builder.fold<arith::SubFOp>(all, toDouble(visitor.getCount()));
   }
 
   Value withRepeated(Value background) {
-    Value anySkipped = isNonzero(skippedCount());
+    if (monoid.isIdentity(background))
+      return partial;
+    Value anySkipped = isNonzero(builder, skippedBy(reduce));
     if (monoid.isProduct() && term.isImplicit && isZero(background))
       return builder.select(anySkipped, background, partial);
     Value skipped = builder.subtract(builder.product(reduce.getExtents()), reduce.getCount());
     if (monoid.isSum() && isa<FloatType>(type)) {
       Value wide =
           type.isF64() ? background : builder.fold<arith::ExtFOp>(builder.getF64Type(), background);
-      wide = builder.fold<arith::MulFOp>(wide, skippedCount());
+      wide = builder.fold<arith::MulFOp>(wide, skippedBy(reduce));
       background = type.isF64() ? wide : builder.fold<arith::TruncFOp>(type, wide);
     } else if (monoid.isSum() && type.isInteger()) {
       background = builder.multiply(background, builder.fold<arith::IndexCastOp>(type, skipped));
@@ -89,146 +90,189 @@ private:
     return builder.whileLoop({monoid.identity(builder), value, count}, isLeft, halve).front();
   }
 
-  /// A reduction over the same loops, of any value of the original's body.
-  ReduceOp reduceAgain(Value init, Value value, Value where) {
+  /// A sum over the same loops, of a product of values of the original's body.
+  ReduceOp sumAgain(ValueRange factors, Value where) {
     auto entry = [&](ValueRange variables) {
       Copier copy(builder, reduce);
       copy.map(reduce.getVariables(), variables);
-      return Builder::Entry{.values = {copy(value)}, .where = where ? copy(where) : nullptr};
+      return Builder::Entry{.values = {productOf(builder, type, copy.all(factors))},
+                            .where = where ? copy(where) : nullptr};
     };
-    return builder.reduceWhere(reduce.getExtents(), init, entry, [&](ValueRange a, ValueRange b) {
-      return Values{monoid.combine(builder, a[0], b[0])};
-    });
+    return builder.reduceWhere(
+        reduce.getExtents(), builder.zero(type), entry,
+        [&](ValueRange a, ValueRange b) { return Values{plus(builder, a[0], b[0])}; });
   }
 
-  /// `quick` if that is right, else the reduction as it was written.
   Value orAsWritten(Value isRight, function_ref<Value()> quick) {
-    auto asWritten = [&] {
-      ReduceOp full = reduceAgain(reduce.getInits()[0], reduce.getTerm().getValues()[0], nullptr);
-      full->setAttr(kRareAttr, builder.getUnitAttr());
-      return Values(full.getValues());
-    };
-    return builder.ifElse(isRight, [&] { return Values{quick()}; }, asWritten).front();
+    return speculation.orAsWritten(isRight, [&] { return Values{quick()}; }).front();
+  }
+  Value unless(Value condition, Value usual, function_ref<Value()> otherwise) {
+    return builder
+        .ifElse(
+            condition, [&] { return Values{otherwise()}; }, [&] { return Values{usual}; })
+        .front();
   }
 
-  /// Whether `holds` is true at each point of `variables`: a kernel of its own.
-  Value everywhere(ValueRange variables, function_ref<Value(ValueRange)> holds) {
-    OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPoint(kernel);
-    Values extents = extentsOf(builder, kernel, variables);
-    auto all = [&](ValueRange) {
-      return builder.reduce(
-          extents, builder.boolean(true), [&](ValueRange point) { return Values{holds(point)}; },
-          [&](ValueRange a, ValueRange b) { return Values{builder.both(a[0], b[0])}; });
-    };
-    return builder.read(builder.map({}, all).getResult(0), {});
-  }
-
-  /// As in a min-plus product, where `distance[k] + inf` is inf but for NaN and -inf.
-  Value unlessBackgroundMatters() {
-    Values variables = inLoopOrder(dependencies.of(term.background));
-    Value isNeutral = everywhere(variables, [&](ValueRange point) {
-      Value value = Copier(builder, kernel).map(variables, point)(term.background);
-      return type.isInteger() ? builder.equal(value, monoid.identity(builder))
-                              : builder.fold<arith::CmpFOp>(FloatPredicate::OEQ, value,
-                                                            monoid.identity(builder));
-    });
-    return orAsWritten(isNeutral, [&] { return partial; });
-  }
-
-  /// The background as `scale * varying`, where only the second changes in the loop.
-  void factor(Value value, Values &scale, Values &varying) {
-    Operation *op = value.getDefiningOp();
-    if (!variesInLoop(value)) {
-      scale.push_back(value);
-    } else if (isa_and_present<arith::MulFOp, arith::MulIOp>(op)) {
-      factor(op->getOperand(0), scale, varying);
-      factor(op->getOperand(1), scale, varying);
-    } else {
-      varying.push_back(value);
+  /// Multiplies out the sums that are too costly to scan as they are.
+  Summands expand(Value value, unsigned depth = 0) {
+    constexpr size_t kMostSummands = 4;
+    Summands all(1);
+    for (Value factor : factorsOf(builder, value)) {
+      Operation *op = factor.getDefiningOp();
+      Summands own{speculation.variesInLoop(factor) ? Summand{{}, {factor}}
+                                                    : Summand{{factor}, {}}};
+      if (isa_and_present<arith::AddFOp, arith::AddIOp, arith::SubFOp, arith::SubIOp>(op) &&
+          own.front().scale.empty() && !speculation.areCheapToScan(factor) &&
+          std::max<size_t>(2 * all.size(), depth) <= kMostSummands) {
+        own = expand(op->getOperand(0), depth + 1);
+        for (Summand &summand : expand(op->getOperand(1), depth + 1)) {
+          if (isa<arith::SubFOp, arith::SubIOp>(op))
+            summand.scale.push_back(builder.number(type, -1));
+          own.push_back(summand);
+        }
+      }
+      for (const Summand &left : std::exchange(all, {}))
+        for (const Summand &right : own) {
+          Summand &product = all.emplace_back(left);
+          product.scale.append(right.scale);
+          product.varying.append(right.varying);
+        }
     }
-  }
-  Value productOf(ValueRange factors) {
-    Value product = builder.number(type, 1);
-    for (Value value : factors)
-      product = times(value, product);
-    return product;
+    return all;
   }
 
-  /// As in softmax(masked) @ h: the skipped points add `scale * (all h - visited h)`.
-  Value withSeparable() {
-    Values scales;
-    Values factors;
-    factor(term.background, scales, factors);
-    if (!isMuchSmaller(dependencies.of(factors)))
-      return nullptr;
-    Value scale = productOf(Copier(builder, reduce).all(scales));
-    Value varying = [&] {
-      OpBuilder::InsertionGuard guard(builder);
-      builder.setInsertionPoint(reduce.getTerm());
-      return productOf(factors);
-    }();
-    ReduceOp sum = reduceAgain(builder.zero(type), varying, nullptr);
-    Values outer = inLoopOrder(Dependencies().of(sum));
-    Value totals = tabulate(builder, kernel, outer, sum.getValues()[0]);
+  Value scaleOf(const Summand &summand) {
+    return productOf(builder, type, Copier(builder, reduce).all(summand.scale));
+  }
+
+  /// The skipped points add `scale * (the sum over all points - that over the visited ones)`.
+  Value withSeparable(const Summands &summands) {
+    Values scales = llvm::map_to_vector(summands, [&](const Summand &s) { return scaleOf(s); });
+    if (summands.size() == 1 && isZero(scales.front()))
+      return withZeros(summands.front());
+    Value matters = builder.boolean(false);
+    for (Value scale : scales)
+      matters = builder.either(isNonzero(builder, scale), matters);
+    // An implicit zero needs no totals, and a masked softmax seldom has another scale.
+    bool zerosAbsorb = term.isImplicit || type.isInteger();
+    Value isNeeded = zerosAbsorb &&
+                             Dependencies().of(matters).size() < Dependencies().of(reduce).size() &&
+                             !getConstantIntValue(matters)
+                         ? builder.negate(speculation.everywhere(builder.negate(matters)))
+                         : builder.boolean(true);
+    Values totals =
+        llvm::map_to_vector(summands, [&](const Summand &s) { return totalOf(s, isNeeded); });
 
     auto completed = [&] {
-      auto withSkipped = [&] {
-        Value visited = reduceAgain(builder.zero(type), varying, term.support).getValues()[0];
-        Value total = builder.read(totals, outer);
-        Value rest = type.isInteger() ? builder.subtract(total, visited)
-                                      : builder.fold<arith::SubFOp>(total, visited);
-        return Values{monoid.combine(builder, partial, times(scale, rest))};
-      };
-      Value matters = isZero(scale) ? builder.boolean(false)
-                                    : builder.both(isNonzero(scale), isNonzero(skippedCount()));
-      return builder.ifElse(matters, withSkipped, [&] { return Values{partial}; }).front();
+      Value sum = partial;
+      for (auto [summand, scale, total] : llvm::zip(summands, scales, totals)) {
+        ReduceOp visited = sumAgain(summand.varying, term.support);
+        Value rest =
+            productOf(builder, type, {scale, minus(builder, total, visited.getValues()[0])});
+        sum = builder.select(isNonzero(builder, skippedBy(visited)), plus(builder, sum, rest), sum);
+      }
+      return sum;
     };
     if (type.isInteger())
-      return completed();
-    Value isRight = everywhere(outer, [&](ValueRange point) {
-      Value total = builder.read(totals, point);
-      return builder.negate(isNonzero(builder.fold<arith::SubFOp>(total, total)));
+      return unless(matters, partial, completed);
+    Value areFinite = builder.boolean(true);
+    for (Value total : totals)
+      areFinite = builder.both(speculation.isFiniteEverywhere(total), areFinite);
+    if (!zerosAbsorb)
+      return orAsWritten(areFinite, [&] { return unless(matters, partial, completed); });
+    return unless(matters, partial, [&] {
+      // With no entry there is nothing to subtract, so Inf does no harm.
+      Value isEmpty = builder.equal(sumAgain({}, term.support).getCount(), builder.index(0));
+      return orAsWritten(builder.either(isEmpty, areFinite), completed);
     });
-    if (term.isImplicit)
-      isRight = builder.either(isRight,
-                               builder.either(builder.negate(isNonzero(scale)),
-                                              builder.equal(reduce.getCount(), builder.index(0))));
-    return orAsWritten(isRight, completed);
+  }
+
+  /// A read of a kernel that sums the varying factors over all points.
+  Value totalOf(const Summand &summand, Value isNeeded) {
+    Value total = unless(isNeeded, builder.zero(type),
+                         [&] { return sumAgain(summand.varying, nullptr).getValues()[0]; });
+    Values outer = inLoopOrder(Dependencies().of(total));
+    return builder.read(tabulate(builder, reduce->getParentOfType<ComputeOp>(), outer, total),
+                        outer);
+  }
+
+  /// Ordinary zeros, as a pruned constant has, add nothing unless they meet Inf or NaN.
+  Value withZeros(const Summand &summand) {
+    Value isTame = builder.boolean(true);
+    for (Value factor : summand.varying)
+      isTame = builder.both(speculation.isFiniteEverywhere(factor), isTame);
+    return orAsWritten(isTame, [&] { return partial; });
+  }
+
+  /// As in the gradient of a masked softmax: the scale is zero in each row that
+  /// has an entry, and in the others it may be NaN.
+  Value unlessScaleMatters(const Summand &summand) {
+    Value scale = scaleOf(summand);
+    if (!term.isImplicit || type.isInteger() || Dependencies().of(scale).empty())
+      return nullptr;
+    Value isPlain =
+        builder.fold<arith::CmpFOp>(arith::CmpFPredicate::UEQ, scale, builder.zero(type));
+    return orAsWritten(isPlain, [&] { return withRepeated(scale); });
   }
 
   Builder &builder;
   ReduceOp reduce;
-  ComputeOp kernel;
+  Speculation speculation;
   Monoid monoid;
   Split term;
   Value partial;
   Type type;
-  Dependencies dependencies;
 };
 
 } // namespace
 
+/// Empty if there is no cheap way.
+static Values completeSelection(Builder &builder, ReduceOp reduce, Value support,
+                                Values backgrounds) {
+  if (reduce.getVariables().size() != 1 || !isSelection(reduce))
+    return {};
+  Speculation speculation(builder, reduce);
+  Value isRight = builder.boolean(true);
+  for (Value &background : backgrounds)
+    if (speculation.variesInLoop(background) && !variableIn(background) &&
+        !(background = speculation.assumeUniform(background, isRight)))
+      return {};
+  return speculation.orAsWritten(
+      isRight, [&] { return selectSparsely(builder, reduce, support, backgrounds); });
+}
+
 std::optional<Split> skipBackground(Builder &builder, Backgrounds &backgrounds, ReduceOp reduce) {
+  OpBuilder::InsertionGuard guard(builder);
   // Splitting also guards the products that an implicit zero absorbs.
-  Split term;
-  for (unsigned number : llvm::seq(reduce.getValues().size()))
-    term = backgrounds.of(reduce.getTerm().getValues()[number]);
-  std::optional monoid = Monoid::of(reduce.getCombiner());
-  if (!monoid || !term.support || getConstantIntValue(reduce.getTerm().getWhere()) != -1 ||
-      Estimates().density(term.support) > kDensest)
+  SmallVector<Split> terms;
+  Value support;
+  for (unsigned number : llvm::seq(reduce.getValues().size())) {
+    terms.push_back(backgrounds.of(reduce.getTerm().getValues()[number]));
+    builder.setInsertionPoint(reduce.getTerm());
+    support = backgrounds.unite(support, terms.back().support);
+  }
+  if (!support || getConstantIntValue(reduce.getTerm().getWhere()) != -1 ||
+      Estimates().density(support) > kDensest)
     return std::nullopt;
 
-  auto uses = llvm::to_vector(llvm::make_pointer_range(reduce.getValues()[0].getUses()));
-  OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointAfter(reduce);
-  Value completed = Completion(builder, reduce, *monoid, term).build();
+  std::optional monoid = Monoid::of(reduce.getCombiner());
+  if (!monoid) {
+    Values selected =
+        completeSelection(builder, reduce, support,
+                          llvm::map_to_vector(terms, [](const Split &s) { return s.background; }));
+    for (auto [old, value] : llvm::zip(reduce.getValues(), selected))
+      old.replaceAllUsesWith(value);
+    return std::nullopt;
+  }
+  auto uses = llvm::to_vector(llvm::make_pointer_range(reduce.getValues()[0].getUses()));
+  Value completed = Completion(builder, reduce, *monoid, terms.front()).build();
   if (!completed)
     return std::nullopt;
-  reduce.getTerm().getWhereMutable().assign(term.support);
+  reduce.getTerm().getWhereMutable().assign(support);
   for (OpOperand *use : uses)
     use->set(completed);
-  return term;
+  return terms.front();
 }
 
 } // namespace spcc::plan

@@ -1,0 +1,183 @@
+#include "passes/sparsify/plan/Constants.h"
+
+#include "passes/sparsify/kernel/Combiner.h"
+#include "passes/sparsify/plan/Estimates.h"
+#include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/SparseValues.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/Endian.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::plan {
+
+/// On a dense constant: the share of its elements that are not zero.
+constexpr StringLiteral kDensityAttr = "density";
+
+// The densities up to which following entries beats dense vectors.
+constexpr double kDensestWeights = 0.42;
+constexpr double kDensestMask = 0.25;
+/// With nothing to share an entry between, each costs a gather.
+constexpr double kDensestUnshared = 0.1;
+constexpr int64_t kSmallest = 256;
+
+/// Null unless this is a dense constant of real numbers.
+static DenseElementsAttr elementsOf(Value tensor) {
+  auto constant = tensor.getDefiningOp<ConstantOp>();
+  auto elements = constant ? dyn_cast<DenseElementsAttr>(constant.getValue()) : nullptr;
+  return elements && elements.getElementType().isIntOrFloat() ? elements : nullptr;
+}
+
+/// Reads the bytes, since there may be hundreds of millions of elements.
+template <class Word> static int64_t countNonzeros(DenseElementsAttr elements) {
+  ArrayRef<char> bytes = elements.getRawData();
+  int64_t count = 0;
+  // Shifting out a float's sign makes -0 a zero.
+  unsigned shift = isa<FloatType>(elements.getElementType()) ? 1 : 0;
+  for (const char *next = bytes.begin(); next != bytes.end(); next += sizeof(Word))
+    count += static_cast<Word>(llvm::support::endian::read<Word>(next, llvm::endianness::native)
+                               << shift) != 0;
+  return count;
+}
+
+static int64_t countNonzeros(DenseElementsAttr elements) {
+  switch (elements.getElementType().getIntOrFloatBitWidth()) {
+  case 1:
+    return llvm::count(elements.getValues<bool>(), true);
+  case 16:
+    return countNonzeros<uint16_t>(elements);
+  case 32:
+    return countNonzeros<uint32_t>(elements);
+  case 64:
+    return countNonzeros<uint64_t>(elements);
+  default:
+    return countNonzeros<uint8_t>(elements);
+  }
+}
+
+/// 1 for anything but a dense constant that is large enough to matter.
+static double densityOf(Value tensor) {
+  DenseElementsAttr elements = elementsOf(tensor);
+  if (!elements || isSparse(tensor) || elements.isSplat() || elements.size() < kSmallest ||
+      elements.getType().getRank() < 2)
+    return 1;
+  Operation *op = tensor.getDefiningOp();
+  if (!op->hasAttr(kDensityAttr))
+    op->setAttr(kDensityAttr,
+                mlir::Builder(op).getF64FloatAttr(static_cast<double>(countNonzeros(elements)) /
+                                                  static_cast<double>(elements.size())));
+  return op->getAttrOfType<FloatAttr>(kDensityAttr).getValueAsDouble();
+}
+
+/// An upper bound of a scalar's magnitude, or Inf or NaN.
+static double boundOf(Value value, unsigned depth = 0) {
+  constexpr unsigned kDeepest = 8;
+  constexpr double kUnknown = std::numeric_limits<double>::infinity();
+  auto magnitude = [](const APFloat &number) {
+    return number.isNaN() ? kUnknown : std::abs(number.convertToDouble());
+  };
+  APFloat number(0.0);
+  if (matchPattern(value, m_ConstantFloat(&number)))
+    return magnitude(number);
+  Operation *op = value.getDefiningOp();
+  if (!op || depth > kDeepest || !isa<FloatType>(value.getType()))
+    return kUnknown;
+  auto of = [&](unsigned operand) { return boundOf(op->getOperand(operand), depth + 1); };
+  auto ofTensor = [&](ReadOp read) {
+    if (ComputeOp map = mapOf(read.getTensor()); map && map.getNumResults() == 1)
+      return boundOf(map.getStore().getValues()[0], depth + 1);
+    DenseElementsAttr elements = elementsOf(read.getTensor());
+    return elements ? *llvm::max_element(llvm::map_range(elements.getValues<APFloat>(), magnitude))
+                    : kUnknown;
+  };
+  double bound =
+      TypeSwitch<Operation *, double>(op)
+          .Case(ofTensor)
+          .Case<arith::SIToFPOp, arith::UIToFPOp>([&](Operation *) {
+            return std::exp2(op->getOperand(0).getType().getIntOrFloatBitWidth());
+          })
+          .Case<arith::ExtFOp, arith::TruncFOp, arith::NegFOp>([&](Operation *) { return of(0); })
+          .Case<arith::AddFOp, arith::SubFOp>([&](Operation *) { return of(0) + of(1); })
+          .Case([&](arith::MulFOp) { return of(0) * of(1); })
+          .Case([&](arith::SelectOp) { return of(1) + of(2); })
+          .Default(kUnknown);
+  APFloat largest = APFloat::getLargest(cast<FloatType>(value.getType()).getFloatSemantics());
+  return bound < largest.convertToDouble() / 2 ? bound : kUnknown;
+}
+
+bool isKnownFinite(Value value) { return std::isfinite(boundOf(value)); }
+
+void recognizeIota(ConstantOp constant) {
+  DenseElementsAttr elements = elementsOf(constant);
+  Type type = constant.getType().getElementType();
+  if (!elements || isSparse(constant) || elements.getType().getRank() != 1 || !type.isInteger() ||
+      type.getIntOrFloatBitWidth() < 32 ||
+      !llvm::all_of(llvm::enumerate(elements.getValues<APInt>()),
+                    [](auto element) { return element.value() == element.index(); }))
+    return;
+  Builder builder(constant.getLoc(), constant);
+  ComputeOp iota = builder.map(builder.sizes(constant), [&](ValueRange cell) {
+    return Values{builder.fold<arith::IndexCastOp>(type, cell[0])};
+  });
+  constant->replaceAllUsesWith(iota);
+}
+
+bool scalesSparseConstant(ComputeOp map) {
+  SmallVector<ReadOp> reads = collect<ReadOp>(map);
+  return llvm::all_of(reads, [](ReadOp read) { return elementsOf(read.getTensor()); }) &&
+         llvm::any_of(reads,
+                      [](ReadOp read) { return densityOf(read.getTensor()) <= kDensestWeights; });
+}
+
+/// The density below which a read in a sum of products is worth following.
+static double limitAsWeights(ReadOp read, ReduceOp reduce) {
+  constexpr double kEnoughLanes = 8;
+  std::optional monoid = Monoid::of(reduce.getCombiner());
+  if (!monoid || !monoid->isSum())
+    return 0;
+  Dependencies dependencies;
+  Dependencies::Variables sharing = dependencies.of(reduce);
+  sharing.remove_if([&](Value variable) { return dependencies.has(read, variable); });
+  return pointCount(sharing.getArrayRef()) >= kEnoughLanes ? kDensestWeights : kDensestUnshared;
+}
+
+/// The same for a read that decides a select, whose result has work before or after it.
+static double limitAsMask(ReadOp read, ComputeOp map) {
+  auto decides = [](OpOperand &use) {
+    return isa<arith::SelectOp>(use.getOwner()) && use.getOperandNumber() == 0;
+  };
+  bool isMask = llvm::any_of(read->getUses(), decides) ||
+                llvm::any_of(read->getUsers(), [&](Operation *user) {
+                  return llvm::any_of(user->getUses(), decides);
+                });
+  return isMask && llvm::none_of(map->getUsers(), llvm::IsaPred<func::ReturnOp>) ? kDensestMask : 0;
+}
+
+void sparsifyConstantOperand(ComputeOp kernel) {
+  if (!kernel.isMap() || !sparseReferences(kernel).empty())
+    return;
+  ReadOp sparsest;
+  double least = 1;
+  for (ReadOp read : collect<ReadOp>(kernel)) {
+    if (!elementsOf(read.getTensor()) || !isInPlainKernel(read) ||
+        !llvm::all_of(read.getCoordinates(),
+                      [](Value c) { return isVariable(c) || isZeroInteger(c); }))
+      continue;
+    auto reduce = read->getParentOfType<ReduceOp>();
+    double limit = reduce ? limitAsWeights(read, reduce) : limitAsMask(read, kernel);
+    if (limit > 0 && densityOf(read.getTensor()) <= std::min(limit, least))
+      std::tie(sparsest, least) = std::pair(read, densityOf(read.getTensor()));
+  }
+  if (!sparsest)
+    return;
+  Operation *dense = sparsest.getTensor().getDefiningOp();
+  sparsest.getTensorMutable().assign(makeSparse(OpBuilder(dense).clone(*dense),
+                                                least * cellCount(dense->getResult(0).getType()),
+                                                /*isImplicit=*/false));
+}
+
+} // namespace spcc::plan

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "passes/sparsify/plan/Expression.h"
+
+namespace spcc::plan {
+
+/// Whether a scalar is sure to be neither Inf nor NaN, whatever the function's arguments.
+bool isKnownFinite(mlir::Value value);
+
+/// Makes a constant that counts up by one a map, so that its comparisons can become bands.
+void recognizeIota(kernel::ConstantOp constant);
+
+/// Whether a small map only converts or scales constants, one of which is mostly zeros.
+bool scalesSparseConstant(kernel::ComputeOp map);
+
+/// Lets a kernel follow the nonzeros of a constant that it reads as weights or as a
+/// mask, where that is faster. The absent zeros stay ordinary ones.
+void sparsifyConstantOperand(kernel::ComputeOp kernel);
+
+} // namespace spcc::plan

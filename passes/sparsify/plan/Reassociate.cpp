@@ -1,0 +1,225 @@
+#include "passes/sparsify/plan/Reassociate.h"
+
+#include "passes/sparsify/kernel/Combiner.h"
+#include "passes/sparsify/plan/Background.h"
+#include "passes/sparsify/plan/Estimates.h"
+#include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Products.h"
+
+#include <map>
+#include <set>
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::plan {
+
+/// On a kernel that a swap made, so that no swap takes it apart again.
+constexpr StringLiteral kSwappedAttr = "swapped";
+/// How many scalings may stand between the two products.
+constexpr unsigned kDeepest = 4;
+
+static ReduceOp asSum(Value value) {
+  auto reduce = value.getDefiningOp<ReduceOp>();
+  std::optional monoid = reduce ? Monoid::of(reduce.getCombiner()) : std::nullopt;
+  return monoid && monoid->isSum() && value.getType().isIntOrFloat() && isZero(reduce.getInits()[0])
+             ? reduce
+             : nullptr;
+}
+
+/// Whether nothing needs `producer` once `reader` does not.
+static bool servesOnly(Operation *producer, Operation *reader, unsigned depth = 0) {
+  return depth <= 2 * kDeepest && llvm::all_of(producer->getUsers(), [&](Operation *user) {
+           auto kernel = user->getParentOfType<ComputeOp>();
+           return kernel && (kernel == reader || servesOnly(kernel, reader, depth + 1));
+         });
+}
+
+namespace {
+
+using Variables = Dependencies::Variables;
+
+/// A sum whose term has another sum as a factor, as one flat list of factors.
+/// They are copied into the outer sum's body, where they are dead code.
+class DoubleSum {
+public:
+  DoubleSum(ComputeOp map, ReduceOp outer)
+      : builder(map.getLoc(), outer.getTerm()), map(map), outer(outer) {}
+
+  /// Whether there is an inner sum.
+  bool flatten() { return flatten(outer.getTerm().getValues()[0], 0); }
+
+  /// The outer variables that are best summed first. None if the sums are best as written.
+  Values cheaperFirst() {
+    constexpr double kGain = 1.5;
+    constexpr double kNegligible = 1 << 12;
+    Backgrounds backgrounds(builder, map);
+    for (Value factor : factors)
+      supports[factor] = backgrounds.of(factor).support;
+    double best = (costAsWritten() - kNegligible) / kGain;
+    SmallVector<Values> choices{Nest(outer).variables()};
+    for (Value variable : outer.getVariables())
+      choices.push_back({variable});
+    Values chosen;
+    for (const Values &summed : choices) {
+      auto [first, rest] = splitBy(summed);
+      auto [firstCost, restCost] = costs(first, summed, rest);
+      if (!first.empty() && firstCost + restCost < best)
+        std::tie(best, chosen) = std::pair(firstCost + restCost, summed);
+    }
+    return chosen;
+  }
+
+  ComputeOp sumFirst(ValueRange summed) {
+    auto [first, rest] = splitBy(summed);
+    Values cell = inMemoryOrder(first);
+    llvm::erase_if(cell, [&](Value variable) { return llvm::is_contained(summed, variable); });
+    builder.setInsertionPoint(map);
+    ComputeOp partial = builder.map(extentsOf(builder, map, cell), [&](ValueRange point) {
+      return Values{sumOver(summed, first, Copier(builder, map).map(cell, point))};
+    });
+    partial->setAttr(kSwappedAttr, builder.getUnitAttr());
+
+    builder.setInsertionPoint(inner.getTerm());
+    rest.push_back(builder.read(partial.getResult(0), cell));
+    Values left = llvm::filter_to_vector(Nest(outer).variables(), [&](Value variable) {
+      return !llvm::is_contained(summed, variable);
+    });
+    llvm::append_range(left, inner.getVariables());
+    builder.setInsertionPoint(outer);
+    map.getStore().getValuesMutable().assign(sumOver(left, rest, Copier(builder, outer)));
+    return partial;
+  }
+
+private:
+  bool flatten(Value value, unsigned depth) {
+    bool hasSum = false;
+    for (Value factor : factorsOf(builder, value))
+      if (!inner && depth < kDeepest && expand(factor, depth))
+        hasSum = true;
+      else
+        factors.push_back(factor);
+    return hasSum;
+  }
+
+  /// Puts a producer's own factors in the place of a read, if they lead to a sum.
+  bool expand(Value factor, unsigned depth) {
+    auto read = factor.getDefiningOp<ReadOp>();
+    ComputeOp source = read && !read.getGuarded() ? mapOf(read.getTensor()) : nullptr;
+    if (!source || source.getNumResults() != 1 || source->hasAttr(kSwappedAttr) ||
+        !readsWhole(read, source))
+      return false;
+    Value value = source.getStore().getValues()[0];
+    if (hasReduction(source) && !asSum(value))
+      return false;
+    Copier copy(builder, source);
+    for (auto [own, given] : llvm::zip(source.getStore().getCoordinates(), read.getCoordinates()))
+      if (isVariable(own))
+        copy.map(own, given);
+    size_t before = factors.size();
+    if (!asSum(value)) {
+      bool hasSum = flatten(copy(value), depth + 1);
+      factors.truncate(hasSum ? factors.size() : before);
+      return hasSum;
+    }
+    producer = source;
+    inner = asSum(copy(value));
+    innerFactors = factorsOf(builder, inner.getTerm().getValues()[0]);
+    llvm::append_range(factors, innerFactors);
+    return true;
+  }
+
+  /// Whether the producer's expression gives the value of each cell that is read.
+  static bool readsWhole(ReadOp read, ComputeOp source) {
+    return llvm::all_of(read.getCoordinates(),
+                        [](Value c) { return isVariable(c) || getConstantIntValue(c); }) &&
+           (isSparse(source.getResult(0)) ||
+            getConstantIntValue(source.getStore().getWhere()) == -1);
+  }
+
+  std::pair<Values, Values> splitBy(ValueRange summed) {
+    std::pair<Values, Values> parts;
+    for (Value factor : factors) {
+      bool varies = llvm::any_of(summed, [&](Value v) { return dependencies.has(factor, v); });
+      (varies ? parts.first : parts.second).push_back(factor);
+    }
+    return parts;
+  }
+
+  double density(ValueRange some) {
+    // Patterns over the same cells tend to be alike.
+    std::map<std::set<const void *>, double> byCells;
+    for (Value support : llvm::map_range(some, [&](Value factor) { return supports[factor]; })) {
+      if (!support)
+        continue;
+      std::set<const void *> cells;
+      for (Value variable : dependencies.of(support))
+        cells.insert(variable.getAsOpaquePointer());
+      double &least = byCells.try_emplace(cells, 1).first->second;
+      least = std::min(least, Estimates().density(support));
+    }
+    return llvm::product_of(llvm::make_second_range(byCells));
+  }
+
+  /// Of summing `first` over `summed`, and then of summing that times `rest`.
+  std::pair<double, double> costs(ValueRange first, ValueRange summed, ValueRange rest) {
+    constexpr double kSparseStep = 3;
+    constexpr double kStore = 4;
+    auto steps = [](const Variables &variables, double density) {
+      return pointCount(variables.getArrayRef()) * density * (density < 1 ? kSparseStep : 1);
+    };
+    Variables variables = dependencies.of(first);
+    variables.insert_range(summed);
+    double firstCost = steps(variables, density(first));
+    double filled = std::min(1.0, pointCount(summed) * density(first));
+    variables.remove_if([&](Value variable) { return llvm::is_contained(summed, variable); });
+    firstCost += kStore * filled * pointCount(variables.getArrayRef());
+    variables.insert_range(dependencies.of(rest));
+    return {firstCost, steps(variables, filled * density(rest))};
+  }
+
+  double costAsWritten() {
+    Values rest = llvm::filter_to_vector(
+        factors, [&](Value factor) { return !llvm::is_contained(innerFactors, factor); });
+    auto [firstCost, restCost] = costs(innerFactors, inner.getVariables(), rest);
+    bool isSaved = cellCount(producer.getSizes()) > kHugeCells ||
+                   (producer->getBlock() == map->getBlock() && servesOnly(producer, map));
+    // Fusion computes the inner sum only where the outer one has terms.
+    return restCost +
+           (isSaved ? std::min(firstCost, restCost * pointCount(inner.getVariables())) : 0);
+  }
+
+  Value sumOver(ValueRange variables, ValueRange terms, Copier copy) {
+    Type type = outer.getValues()[0].getType();
+    auto term = [&](ValueRange point) {
+      return Values{productOf(builder, type, copy.map(variables, point).all(terms))};
+    };
+    auto add = [&](ValueRange a, ValueRange b) { return Values{plus(builder, a[0], b[0])}; };
+    return builder.reduce(extentsOf(builder, map, variables), builder.zero(type), term, add)[0];
+  }
+
+  Builder builder;
+  ComputeOp map;
+  ReduceOp outer;
+  ReduceOp inner;
+  ComputeOp producer;
+  Values factors;
+  Values innerFactors;
+  DenseMap<Value, Value> supports;
+  Dependencies dependencies;
+};
+
+} // namespace
+
+ComputeOp reassociate(ComputeOp map) {
+  ReduceOp outer = map.getNumResults() == 1 ? asSum(map.getStore().getValues()[0]) : nullptr;
+  if (!outer || !map.isMap())
+    return nullptr;
+  DoubleSum sums(map, outer);
+  Values first = sums.flatten() ? sums.cheaperFirst() : Values();
+  ComputeOp partial = first.empty() ? nullptr : sums.sumFirst(first);
+  eraseDeadCode(map);
+  return partial;
+}
+
+} // namespace spcc::plan
