@@ -92,6 +92,35 @@ struct Constant {
   spcc_tensor **view;
 };
 
+/// A frozen matrix with its rows sorted by length, and interleaved a few at a time. Each *slot* of
+/// a slice has one row, or the piece of it that lies in a panel of columns. The last slots of a
+/// slice may repeat one. A *step* has an entry for each slot, which past a slot's length is zero
+/// at column zero.
+struct Slice {
+  uint32_t firstStep;
+  /// The least and the greatest length of its slots.
+  uint32_t fullSteps, steps;
+  /// Whether an earlier slice has begun its rows, and whether it ends them.
+  bool resumes, finishes;
+};
+
+struct Slices {
+  /// The first slice of each chunk, and then the end. No two chunks have a row in common.
+  const uint32_t *shares;
+  const Slice *slices;
+  /// For each slot: its row, its length, and the position of its first entry in CSR.
+  const uint32_t *rows, *lengths, *origins;
+  /// For each step and slot. The coordinates go on for kPrefetchDistance more.
+  const void *coordinates, *values;
+  /// Whether the dense operands are mostly not in the first-level cache when entries need them.
+  bool prefetches;
+};
+
+/// In entries.
+constexpr int64_t kPrefetchDistance = 16;
+constexpr int64_t kRowSlack = 32;
+constexpr uint8_t kLeftSide = 1, kRightSide = 2;
+
 /// Passed as `result` for a tensor that is no result of the function. Otherwise
 /// `result` counts the results from 0, and that handle's memory may be reused.
 constexpr int64_t kNoResult = -1;
@@ -170,13 +199,29 @@ Builder *spcc_rt_begin_list(Context *context, const spcc_tensor_type *type, cons
 /// entries. Tasks call this, each for its own chunk.
 bool spcc_rt_grow(Builder *builder, int64_t chunk, int64_t capacity);
 
-/// Sorts the distinct coordinates, all below `size`, that a row's workspace has
-/// listed. `bitmap` is `size / 32 + 3` zeroed words, and is left that way.
+/// Sorts the distinct coordinates, all below `size`, that a row's workspace has listed. They are
+/// aligned like a buffer, and kRowSlack more may be overwritten. `bitmap` is `size / 64 + 1`
+/// zeroed words, and is left that way.
 void spcc_rt_sort_row(uint32_t *coordinates, int64_t count, uint64_t *bitmap, int64_t size);
 
 /// Ends the builder. A list's repeated entries are combined in the order of
 /// the runs; `combine` is null if there are none.
 spcc_tensor *spcc_rt_finish(Builder *builder, Combine combine);
+
+/// The union of two patterns in one format like CSR, with 32-bit indices. Its values are bytes
+/// that hold the sides that have each entry.
+bool spcc_rt_unite(Context *context, spcc_tensor *left, spcc_tensor *right,
+                   const spcc_tensor_type *type, const int64_t *sizes, spcc_tensor **united);
+
+/// Writes the values of `source`, which has one side's pattern, on the union's, with zeros between.
+void spcc_rt_spread(const spcc_tensor *source, const spcc_tensor *united, int64_t side,
+                    void *values);
+
+/// The slices of a matrix, for a kernel that reads `columnBytes` of dense operands for each of its
+/// entries. `rows` is a format like CSR, whose coordinates have the width that is wanted. Null if
+/// the matrix is not frozen or would not gain, or memory runs out.
+const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, int64_t height,
+                             int64_t columnBytes, bool maySplitRows, int64_t chunks);
 
 } // extern "C"
 

@@ -7,7 +7,9 @@ set(core
   call/Context.cpp
   call/Cpu.cpp
   call/Pack.cpp
-  call/RunBuilder.cpp call/SortRow.cpp
+  call/RunBuilder.cpp
+  call/SortRow.cpp
+  call/Unite.cpp
   call/Workspace.cpp
   convert/Build.cpp
   convert/Cache.cpp
@@ -17,6 +19,8 @@ set(core
   convert/FillLevels.cpp
   convert/FillRows.cpp
   convert/Recode.cpp
+  convert/Slices.cpp
+  convert/Tiling.cpp
   mlir/Files.cpp
   mlir/Tensors.cpp
   named/Elements.cpp

@@ -13,7 +13,7 @@ namespace {
 
 const Tensor *lenderOf(const Tensor &tensor) { return tensor.isFrozen ? &tensor : tensor.lender; }
 
-TensorPtr copyPatternOf(const Tensor &source, const Type &) {
+TensorPtr copyPatternOf(const Tensor &source, const Type &, Layout) {
   TensorPtr copy = share(source);
   return copy && copy->copyPattern(nullptr) ? std::move(copy) : nullptr;
 }
@@ -24,7 +24,7 @@ bool ownPattern(Context &context, Tensor &tensor, int64_t result) {
     return true;
   if (!lender)
     return tensor.copyPattern(context.donor(result));
-  const Tensor *copy = cached(*lender, lender->type, Layout::OwnedPattern, copyPatternOf);
+  const Tensor *copy = cached(*lender, lender->type, {Layout::OwnedPattern}, copyPatternOf);
   if (copy)
     tensor.sharePattern(*copy);
   return copy;

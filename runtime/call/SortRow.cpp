@@ -1,71 +1,96 @@
 #include "runtime/Abi.h"
+#include "runtime/support/Lanes.h"
 
-#include <array>
-#include <bit>
-#include <span>
-#include <utility>
+#include <algorithm>
 
 namespace spcc::rt {
 namespace {
 
+/// The vectors that are sorted in registers.
+constexpr int64_t kGroup = 4;
 constexpr uint32_t kWordBits = 64;
-/// Up to this many, counting ranks is quickest: it vectorizes, and never mispredicts.
-constexpr size_t kFew = 16;
+static_assert(kGroup * kLanes <= kRowSlack);
 
-void sortByRank(std::span<uint32_t> coordinates) {
-  std::array<int32_t, kFew> keys{};
-  std::array<int32_t, kFew> ranks{};
-  // Flipping the top bit keeps the order under a signed comparison, which all vector units have.
-  auto keyOf = [](uint32_t coordinate) { return static_cast<int32_t>(coordinate ^ (1U << 31)); };
-  std::array<uint32_t, kFew> copy{};
-  for (size_t i = 0; i < coordinates.size(); ++i)
-    keys[i] = keyOf(copy[i] = coordinates[i]);
-  for (uint32_t coordinate : coordinates)
-    for (size_t i = 0; i < kFew; ++i)
-      ranks[i] += keyOf(coordinate) < keys[i] ? 1 : 0;
-  for (size_t i = 0; i < coordinates.size(); ++i)
-    coordinates[ranks[i]] = copy[i];
+template <int Count> SPCC_INLINE inline void sortVectors(Lanes *vectors) {
+  if constexpr (Count == 1) {
+    *vectors = orderLanes<1, 3, 1, 7, 2, 1>(*vectors);
+  } else {
+    sortVectors<Count / 2>(vectors);
+    sortVectors<Count / 2>(vectors + Count / 2);
+    std::array<Lanes, Count / 2> falling;
+#pragma unroll
+    for (int i = 0; i < Count / 2; ++i)
+      falling[i] = reversed(vectors[Count - 1 - i]);
+    std::ranges::copy(falling, vectors + Count / 2);
+    sortBitonic<Count>(vectors);
+  }
 }
 
-/// Calls `visit` with each set bit of a word that stands at `index`, and clears it.
-template <class Visit> void drain(uint64_t &word, uint64_t index, Visit visit) {
-  for (uint64_t bits = std::exchange(word, 0); bits != 0; bits &= bits - 1)
-    visit((index * kWordBits) + std::countr_zero(bits));
+/// Fills the lanes past `count` with the largest coordinate.
+template <int Count> SPCC_INLINE inline void sortGroup(Lanes *group, int64_t count) {
+  std::array<Lanes, Count> vectors;
+  auto live = static_cast<uint32_t>(std::min<int64_t>(count, Count * kLanes));
+#pragma unroll
+  for (uint32_t i = 0; i < Count; ++i)
+    vectors[i] = kLaneNumbers + i * kLanes < live ? group[i] : UINT32_MAX;
+  sortVectors<Count>(vectors.data());
+  std::ranges::copy(vectors, group);
+}
+
+/// The network for a power of two, without the vectors that would hold only padding.
+SPCC_INLINE inline void sortByNetwork(Lanes *vectors, int64_t count) {
+  int64_t end = 0;
+  for (; end * kLanes < count; end += kGroup)
+    sortGroup<kGroup>(vectors + end, count - end * kLanes);
+  for (int64_t sorted = kGroup; sorted < end; sorted *= 2) {
+    for (int64_t middle = sorted; middle < end; middle += 2 * sorted)
+      for (int64_t i = 0; i < std::min(sorted, end - middle); ++i) {
+        Lanes high = reversed(vectors[middle + i]);
+        order(vectors[middle - 1 - i], high);
+        vectors[middle + i] = reversed(high);
+      }
+    for (int64_t gap = sorted / 2; gap >= kGroup; gap /= 2)
+      for (int64_t middle = gap; middle < end; middle += 2 * gap)
+#pragma unroll kGroup
+        for (int64_t i = middle; i < std::min(middle + gap, end); ++i)
+          order(vectors[i - gap], vectors[i]);
+    for (int64_t first = 0; first < end; first += kGroup)
+      sortBitonic<kGroup>(vectors + first);
+  }
+}
+
+SPCC_INLINE inline void sortByBitmap(uint32_t *coordinates, int64_t count, uint64_t *bitmap) {
+  uint32_t *end = coordinates + count;
+  for (const uint32_t *next = coordinates; next != end; ++next)
+    bitmap[*next / kWordBits] |= uint64_t{1} << (*next % kWordBits);
+  for (uint32_t first = 0; coordinates != end; first += kWordBits) {
+    uint64_t bits = std::exchange(*bitmap++, 0);
+    // Writing a few too many is cheaper than a branch for each.
+    uint32_t *next = std::exchange(coordinates, coordinates + std::popcount(bits));
+    do {
+#pragma unroll
+      for (int i = 0; i < 4; ++i, bits &= bits - 1)
+        *next++ = first + std::countr_zero(bits);
+    } while (bits != 0);
+  }
+}
+
+SPCC_INLINE inline void sortRow(uint32_t *coordinates, int64_t count, uint64_t *bitmap,
+                                int64_t size) {
+  constexpr int64_t kMany = 256;
+  auto *vectors = reinterpret_cast<Lanes *>(coordinates);
+  if (count <= int64_t{2} * kLanes)
+    sortGroup<2>(vectors, count);
+  else if (count < std::max(kMany, size / kWordBits))
+    sortByNetwork(vectors, count);
+  else
+    sortByBitmap(coordinates, count, bitmap);
 }
 
 } // namespace
 
 void spcc_rt_sort_row(uint32_t *coordinates, int64_t count, uint64_t *bitmap, int64_t size) {
-  std::span row(coordinates, static_cast<size_t>(count));
-  if (row.size() <= kFew) {
-    sortByRank(row);
-    return;
-  }
-  // Each level has a bit for each word of the one below, so empty stretches cost nothing.
-  uint64_t *middle = bitmap + (size / kWordBits) + 1;
-  uint64_t *top = middle + (size / kWordBits / kWordBits) + 1;
-  for (uint32_t coordinate : row) {
-    bitmap[coordinate / kWordBits] |= uint64_t{1} << (coordinate % kWordBits);
-    uint32_t word = coordinate / kWordBits;
-    middle[word / kWordBits] |= uint64_t{1} << (word % kWordBits);
-  }
-  auto drainMiddle = [&](uint64_t group) {
-    drain(middle[group], group, [&](uint64_t word) {
-      drain(bitmap[word], word, [&](uint64_t bit) { *coordinates++ = static_cast<uint32_t>(bit); });
-    });
-  };
-  int64_t groups = top - middle;
-  if (groups <= 4 * count) {
-    for (int64_t group = 0; group < groups; ++group)
-      drainMiddle(group);
-    return;
-  }
-  for (uint32_t coordinate : row) {
-    uint32_t group = coordinate / kWordBits / kWordBits;
-    top[group / kWordBits] |= uint64_t{1} << (group % kWordBits);
-  }
-  for (uint64_t word = 0; coordinates != row.data() + count; ++word)
-    drain(top[word], word, drainMiddle);
+  onVectors([=]() SPCC_INLINE { sortRow(coordinates, count, bitmap, size); });
 }
 
 } // namespace spcc::rt

@@ -14,7 +14,7 @@ Tensor *cached(const Tensor &source, const Type &format, Layout layout, MakeCopy
     if (!made) {
       // Scratch memory that is needed once should not stay in a pool.
       PoolScope unpooled(nullptr);
-      made = make(source, format);
+      made = make(source, format, layout);
       if (!made)
         return nullptr;
       made->layout = layout;
@@ -27,8 +27,8 @@ Tensor *cached(const Tensor &source, const Type &format, Layout layout, MakeCopy
 }
 
 Tensor *convertCached(const Tensor &source, const Type &format) {
-  return cached(source, format, Layout::Plain,
-                [](const Tensor &from, const Type &to) { return convert(from, to); });
+  return cached(source, format, {},
+                [](const Tensor &from, const Type &to, Layout) { return convert(from, to); });
 }
 
 } // namespace spcc::rt

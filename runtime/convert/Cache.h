@@ -6,7 +6,7 @@
 
 namespace spcc::rt {
 
-using MakeCopy = TensorPtr (*)(const Tensor &source, const Type &format);
+using MakeCopy = TensorPtr (*)(const Tensor &source, const Type &format, Layout layout);
 
 /// The copy of `source` with this format and layout, which `make` gives if there is none.
 Tensor *cached(const Tensor &source, const Type &format, Layout layout, MakeCopy make);

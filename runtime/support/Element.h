@@ -37,7 +37,8 @@ template <size_t Size> bool isZero(const Bytes<Size> &value, uint64_t magnitudeB
 }
 
 /// Calls `function` with a Bytes of the element's size.
-template <typename Function> auto withValueType(spcc_element element, Function &&function) {
+template <typename Function>
+[[gnu::always_inline]] inline auto withValueType(spcc_element element, Function &&function) {
   switch (info(element).bytes) {
   case 1:
     return function(Bytes<1>{});

@@ -34,6 +34,19 @@ inline int64_t chunkStart(int64_t items, int64_t chunks, int64_t chunk) {
   return items / chunks * chunk + std::min(chunk, items % chunks);
 }
 
+/// Where one of `chunks` shares of `items` starts, given the rising work before each item.
+template <typename Work>
+int64_t balancedStart(int64_t items, int64_t chunks, int64_t chunk, Work workBefore) {
+  int64_t goal = chunkStart(workBefore(items), chunks, chunk);
+  int64_t low = 0;
+  for (int64_t high = items; low < high;)
+    if (int64_t middle = (low + high) / 2; workBefore(middle) < goal)
+      low = middle + 1;
+    else
+      high = middle;
+  return low;
+}
+
 /// Calls `function(chunk, begin, end)` on `chunks` equal shares of `items`.
 template <typename Function> void forEachShare(int64_t items, int64_t chunks, Function function) {
   forEachChunk(chunks, [&](int64_t chunk) {

@@ -32,10 +32,23 @@ enum class Order : uint8_t {
 };
 
 /// What a cached copy of a tensor is, beyond its type.
-enum class Layout : uint8_t {
-  Plain,
-  /// A view's positions and coordinates, for results to share.
-  OwnedPattern
+struct Layout {
+  enum Kind : uint8_t {
+    Plain,
+    /// A view's positions and coordinates, for results to share.
+    OwnedPattern,
+    /// No arrays, but an attachment. The other fields are for this kind.
+    Sliced
+  };
+
+  Kind kind = Plain;
+  uint8_t height = 0;
+  /// The logarithm of the bytes that a kernel reads for each entry.
+  uint8_t columnBits = 0;
+  bool maySplitRows = false;
+  uint32_t chunks = 0;
+
+  bool operator==(const Layout &) const = default;
 };
 
 } // namespace spcc::rt
@@ -121,7 +134,7 @@ struct spcc_tensor {
 
   /// Copies in other layouts, linked through `next`. See convert/Cache.h.
   mutable std::atomic<spcc_tensor *> cache = nullptr;
-  spcc::rt::Layout layout = spcc::rt::Layout::Plain;
+  spcc::rt::Layout layout;
 
   /// The references that a call holds; 0 unless a context owns the tensor.
   int64_t references = 0;

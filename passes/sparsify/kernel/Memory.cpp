@@ -1,6 +1,7 @@
 #include "passes/sparsify/kernel/Memory.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -98,6 +99,15 @@ void MemoryBuilder::fill(Value array, Value begin, Value end, Value value) {
     Value bytes = multiply(subtract(end, begin), index(byteSize(element)));
     make<LLVM::MemsetOp>(at(array, element, begin), zero(getI8Type()), toInteger(bytes), false);
     return;
+  }
+  if (element.isIntOrFloat()) {
+    constexpr int64_t kLanes = 16;
+    Value lanes = make<vector::BroadcastOp>(VectorType::get(kLanes, element), value);
+    Value rest = subtract(end, remainder(subtract(end, begin), index(kLanes)));
+    forLoop(std::exchange(begin, rest), rest, index(kLanes), {}, [&](Value position, ValueRange) {
+      store(lanes, at(array, element, position));
+      return Values();
+    });
   }
   forLoop(begin, end, index(1), {}, [&](Value position, ValueRange) {
     store(value, array, position);

@@ -5,8 +5,8 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-/// Kernels become loops in program order, so a shared pattern shows as an `alloc`.
-static Value patternOf(Value tensor) {
+// Kernels become loops in program order, so a shared pattern shows as an `alloc`.
+Value patternOf(Value tensor) {
   while (auto alloc = tensor.getDefiningOp<AllocOp>())
     tensor = alloc.getPattern();
   return tensor;
@@ -22,18 +22,19 @@ Accesses::Accesses(TileBuilder &builder, ComputeOp kernel) {
     auto found = llvm::find_if(all, [&](const Access &access) {
       return access.pattern == pattern && access.coordinates == coordinates;
     });
-    if (found != all.end()) {
-      byReference[op] = &*found;
-      continue;
+    Access *access = found == all.end() ? nullptr : &*found;
+    if (!access) {
+      access = &all.emplace_back(Access{static_cast<unsigned>(all.size()),
+                                        pattern,
+                                        stepsOf(formatOf(pattern.getType())),
+                                        coordinates,
+                                        {}});
+      for (const Step &step : access->steps)
+        access->walkers.push_back(Walker::create(builder, pattern, step));
     }
-    Access &access = all.emplace_back(Access{static_cast<unsigned>(all.size()),
-                                             pattern,
-                                             stepsOf(formatOf(pattern.getType())),
-                                             coordinates,
-                                             {}});
-    for (const Step &step : access.steps)
-      access.walkers.push_back(Walker::create(builder, pattern, step));
-    byReference[op] = &access;
+    if (isa<ReadOp>(op))
+      access->readTensors.insert(tensor);
+    byReference[op] = access;
   }
 }
 

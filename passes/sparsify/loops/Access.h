@@ -16,7 +16,12 @@ struct Access {
   llvm::SmallVector<kernel::Step> steps;
   Values coordinates;
   llvm::SmallVector<std::unique_ptr<Walker>> walkers;
+  /// The tensors whose values are read.
+  llvm::SmallSetVector<mlir::Value, 2> readTensors = {};
 };
+
+/// The tensor that owns the positions and coordinates of this one.
+mlir::Value patternOf(mlir::Value tensor);
 
 /// The accesses of one kernel.
 class Accesses {

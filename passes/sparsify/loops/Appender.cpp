@@ -157,11 +157,10 @@ public:
     if (!isOrdered)
       return builder.newSparseTensor(type, SPCC_FROM_COO, handle);
     Value status = builder.call("endLexInsert", builder.getI32Type(), handle);
-    builder.ifThen(builder.unequal(status, builder.number(status.getType(), SPCC_OK)), [&] {
-      builder.make<OwnOp>(type, builder.call("spcc_rt_adopt", builder.pointerType(),
-                                             {builder.context(), builder.null()}));
-    });
-    return target;
+    // The arrays have moved, so this is a new value, with a reference of its own.
+    builder.call("spcc_rt_retain", nullptr, {builder.context(), handle});
+    Value isWhole = builder.equal(status, builder.number(status.getType(), SPCC_OK));
+    return builder.make<OwnOp>(type, builder.select(isWhole, handle, builder.null()));
   }
 
 private:

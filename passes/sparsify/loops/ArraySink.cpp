@@ -48,7 +48,9 @@ public:
     Tile holds = generator.evaluate(store.getWhere());
     Tile position = pattern ? generator.positionOf(pattern)
                             : generator.offsetOf({results.front(), store.getCoordinates()});
-    Tiles values = generator.evaluate(store.getValues());
+    bool comesInPieces = schedule.slicing && schedule.slicing->resumable;
+    Tiles values = comesInPieces ? Tiles{generator.valueOfSlice(results.front(), position)}
+                                 : generator.evaluate(store.getValues());
     auto arrays = llvm::map_to_vector(
         results, [&](Value result) -> Value { return builder.make<ValuesOp>(result); });
     if (!kernel.getCombiner().empty()) {

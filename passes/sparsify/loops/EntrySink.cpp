@@ -1,6 +1,8 @@
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/loops/Appender.h"
 #include "passes/sparsify/loops/Sink.h"
+#include "passes/sparsify/loops/Vacancy.h"
+#include "runtime/Abi.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -75,18 +77,24 @@ class WorkspaceSink : public EntrySink {
 public:
   WorkspaceSink(TileBuilder &builder, ComputeOp kernel, std::unique_ptr<Appender> appender,
                 Monoid monoid)
-      : EntrySink(builder, kernel, std::move(appender), /*inRows=*/true), monoid(monoid) {}
+      : EntrySink(builder, kernel, std::move(appender), /*inRows=*/true), monoid(monoid) {
+    if (Type element = getElementTypeOrSelf(kernel.getResult(0));
+        monoid.isSum() && Vacancy::suits(element))
+      vacancy.emplace(builder, element);
+  }
 
   void beginChunk(Generator &generator, Value chunk) override {
     EntrySink::beginChunk(generator, chunk);
     auto length = [&] { return kernel.getSizes()[lastDimension]; };
-    auto words = [&] {
-      return builder.add(builder.divide(length(), builder.index(32)), builder.index(3));
-    };
-    cells = generator.scratch(length, monoid.identity(builder));
-    isTouched = generator.scratch(length, builder.zero(builder.getI8Type()));
-    touched = generator.scratch(length, builder.zero(builder.getI32Type()));
-    bitmap = generator.scratch(words, builder.zero(builder.getI64Type()));
+    cells = generator.scratch(length, vacant().getType(), [&] { return vacant(); });
+    if (!vacancy)
+      isTouched =
+          generator.scratch(length, builder.getI1Type(), [&] { return builder.boolean(false); });
+    touched = generator.scratch([&] { return builder.add(length(), builder.index(rt::kRowSlack)); },
+                                builder.getI32Type());
+    bitmap =
+        generator.scratch([&] { return builder.divide(length(), builder.index(64)); },
+                          builder.getI64Type(), [&] { return builder.zero(builder.getI64Type()); });
   }
 
   void beginRow(Generator &generator) override {
@@ -97,14 +105,22 @@ public:
   void store(Generator &generator) override {
     Value cell = lastCoordinate(generator);
     Value value = generator.evaluate(kernel.getStore().getValues()[0]).scalar();
-    Value earlier = builder.load(value.getType(), cells, cell);
-    builder.store(monoid.combine(builder, earlier, value), cells, cell);
+    Value held = builder.load(vacant().getType(), cells, cell);
+    Value wasTouched =
+        vacancy ? vacancy->isTaken(held) : builder.load(builder.getI1Type(), isTouched, cell);
+    if (vacancy) {
+      // Masking, as a select of floats may become a branch.
+      Value mask = builder.make<arith::ExtSIOp>(held.getType(), wasTouched);
+      Value earlier = vacancy->valueOf(builder.both(held, mask));
+      builder.store(vacancy->cellForSum(monoid.combine(builder, earlier, value)), cells, cell);
+    } else {
+      builder.store(monoid.combine(builder, held, value), cells, cell);
+      builder.store(builder.boolean(true), isTouched, cell);
+    }
     // No branch: a cell that was already listed is overwritten by the next one.
     Value listed = count->get();
     builder.store(builder.toInteger(cell, 32), touched, listed);
-    Value wasTouched = builder.toIndex(builder.load(builder.getI8Type(), isTouched, cell));
-    builder.store(builder.number(builder.getI8Type(), 1), isTouched, cell);
-    count->set(builder.add(listed, builder.subtract(builder.index(1), wasTouched)));
+    count->set(builder.add(listed, builder.toIndex(builder.negate(wasTouched))));
   }
 
   void endRow(Generator &generator) override {
@@ -114,19 +130,24 @@ public:
     Values coordinates = rowCoordinates(generator);
     builder.forLoop(builder.index(0), listed, builder.index(1), {}, [&](Value next, ValueRange) {
       Value cell = builder.toIndex(builder.load(builder.getI32Type(), touched, next));
-      Value blank = monoid.identity(builder);
       coordinates[lastDimension] = cell;
-      appender->append(coordinates, builder.load(blank.getType(), cells, cell));
-      builder.store(blank, cells, cell);
-      builder.store(builder.zero(builder.getI8Type()), isTouched, cell);
+      appender->append(coordinates,
+                       builder.load(getElementTypeOrSelf(kernel.getResult(0)), cells, cell));
+      builder.store(vacant(), cells, cell);
+      if (!vacancy)
+        builder.store(builder.boolean(false), isTouched, cell);
       return Values();
     });
     EntrySink::endRow(generator);
   }
 
 private:
+  Value vacant() { return vacancy ? vacancy->vacant() : monoid.identity(builder); }
+
   Monoid monoid;
   Value cells;
+  /// One of these two says which cells the row has touched.
+  std::optional<Vacancy> vacancy;
   Value isTouched;
   Value touched;
   Value bitmap;

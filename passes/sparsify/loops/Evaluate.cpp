@@ -11,8 +11,10 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-Generator::Generator(TileBuilder &builder, Schedule &schedule, Value worker, Share share)
-    : builder(builder), schedule(schedule), worker(worker), share(share), outermost(state.values) {
+Generator::Generator(TileBuilder &builder, Schedule &schedule, Value worker, Share share,
+                     Value slices)
+    : builder(builder), schedule(schedule), worker(worker), share(share), slices(slices),
+      outermost(state.values) {
   state.progress.assign(schedule.accesses.size(),
                         {.at = builder.index(0), .present = builder.boolean(true)});
 }
@@ -101,6 +103,8 @@ Tile Generator::evaluateRead(ReadOp read) {
   Value array = builder.make<ValuesOp>(read.getTensor());
   if (const Access *access = schedule.accesses.of(read)) {
     Progress progress = advance(*access);
+    if (progress.loadedTensor == read.getTensor())
+      return progress.loaded;
     return builder.loadTile(read.getType(), array, progress.at, progress.present);
   }
   Tile isInside = builder.boolean(true);
@@ -119,25 +123,14 @@ Tile Generator::evaluateRead(ReadOp read) {
 
 Tiles Generator::evaluateBranch(scf::IfOp branch) {
   const Dependencies::Variables &variables = schedule.dependencies.of(branch);
-  bool byRow = variables.contains(builder.shape.rowVariable);
-  bool byLane = variables.contains(builder.shape.laneVariable);
-  Tiles results;
   auto side = [&](scf::YieldOp yield) {
     Scope scope(*this);
-    results.clear();
-    Values parts;
-    for (const Tile &tile : evaluate(yield.getResults()))
-      llvm::append_range(parts, results.emplace_back(builder.spread(tile, byRow, byLane)).parts);
-    return parts;
+    return evaluate(yield.getResults());
   };
-  Values parts = builder.ifElse(
-      evaluate(branch.getCondition()).scalar(), [&] { return side(branch.thenYield()); },
+  return builder.branch(
+      evaluate(branch.getCondition()).scalar(), variables.contains(builder.shape.rowVariable),
+      variables.contains(builder.shape.laneVariable), [&] { return side(branch.thenYield()); },
       [&] { return side(branch.elseYield()); });
-  const Value *next = parts.begin();
-  for (Tile &result : results)
-    for (Value &part : result.parts)
-      part = *next++;
-  return results;
 }
 
 Tiles Generator::evaluateOpaque(Operation *op) {
@@ -172,7 +165,7 @@ void Generator::hoist(Block &body) {
   }
 }
 
-Value Generator::scratch(function_ref<Value()> count, Value initial) {
+Value Generator::scratch(function_ref<Value()> count, Type element, function_ref<Value()> initial) {
   auto task = cast<ParallelOp>(worker.getParentBlock()->getParentOp());
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPoint(task);
@@ -182,13 +175,15 @@ Value Generator::scratch(function_ref<Value()> count, Value initial) {
   Value length = builder.multiply(lines, builder.index(kLine));
   Value workers = builder.call("spcc_rt_workers", builder.getIndexType(), builder.context());
   Value size = builder.multiply(workers, length);
-  Value memory = builder.make<AllocOp>(Builder::tensorType(size, initial.getType()), size, nullptr);
+  Value memory = builder.make<AllocOp>(Builder::tensorType(size, element), size, nullptr);
 
   builder.setInsertionPointToStart(worker.getParentBlock());
-  Value array = builder.at(builder.make<ValuesOp>(memory), initial.getType(),
-                           builder.multiply(worker, length));
-  builder.fill(array, builder.index(0), length,
-               builder.clone(*initial.getDefiningOp())->getResult(0));
+  Value array =
+      builder.at(builder.make<ValuesOp>(memory), element, builder.multiply(worker, length));
+  // A worker's first chunk has its number.
+  if (initial)
+    builder.ifThen(builder.equal(task.getBody().getArgument(0), worker),
+                   [&] { builder.fill(array, builder.index(0), length, initial()); });
   return array;
 }
 

@@ -3,6 +3,7 @@
 #include "passes/sparsify/loops/ScalarOps.h"
 #include "passes/sparsify/loops/Sink.h"
 #include "passes/sparsify/loops/Threads.h"
+#include "passes/sparsify/loops/Unions.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -74,28 +75,68 @@ std::unique_ptr<Sink> createSink(TileBuilder &builder, Schedule &schedule, Stora
              : createArraySink(builder, schedule);
 }
 
+/// The `rt::Slices` that a schedule asks for, which is null unless the matrix is frozen.
+static Value requestSlices(TileBuilder &builder, Schedule &schedule, Value chunks) {
+  const Slicing &slicing = *schedule.slicing;
+  const Access &access = *slicing.accesses.front();
+  Value columnBytes = builder.index(0);
+  for (ReadOp read : schedule.rowReads(access.coordinates.back())) {
+    Value cells = builder.product(ArrayRef(builder.sizes(read.getTensor())).drop_front());
+    columnBytes = builder.add(
+        columnBytes, builder.multiply(cells, builder.index(TileBuilder::byteSize(read.getType()))));
+  }
+  auto dimension = [&](size_t step) { return static_cast<int32_t>(access.steps[step].dimension); };
+  auto rows = FormatAttr::get(
+      builder.getContext(), {Level(SPCC_DENSE, dimension(0)), Level(SPCC_COMPRESSED, dimension(1))},
+      32, slicing.coordinateWidth);
+  bool maySplitRows =
+      slicing.resumable || (sharedPattern(schedule.kernel) && schedule.accesses.size() == 1);
+  return builder.call("spcc_rt_slices", builder.pointerType(),
+                      {builder.make<HandleOp>(access.pattern),
+                       builder.descriptor(tensorTypeOf(access.pattern).cloneWithEncoding(rows)),
+                       builder.index(schedule.unrolling(slicing.row).steps()), columnBytes,
+                       builder.boolean(maySplitRows), chunks});
+}
+
 static Values lower(TileBuilder &builder, ComputeOp kernel, Storage storage, SymbolTable &symbols) {
+  uniteOperands(builder, kernel);
   Schedule schedule(builder, kernel,
                     kernel->getParentOfType<func::FuncOp>()->getAttrOfType<CpuAttr>(kCpuAttr));
-  std::unique_ptr<Sink> sink = createSink(builder, schedule, storage, symbols);
+  std::unique_ptr<Sink> sink = isSparse(kernel.getResult(0)) && !sharedPattern(kernel)
+                                   ? createEntrySink(builder, kernel, storage, symbols)
+                                   : createArraySink(builder, schedule);
   DenseMap<Value, Value> known = reduceWholeTensors(builder, schedule);
   Value shared = sink->sharedVariable();
   Value chunks = shared ? chunksFor(builder, schedule, kernel) : builder.index(1);
   sink->prepare(chunks);
-  inParallel(builder, chunks, [&](Value chunk, Value worker) {
-    Generator generator(builder, schedule, worker,
-                        shareOf(builder, schedule, shared, chunk, chunks));
-    for (auto [result, value] : known)
-      generator.bind(result, value);
-    sink->beginChunk(generator, chunk);
-    generator.iterate(kernel, schedule.order().take_front(sink->rowDepth()), [&] {
-      sink->beginRow(generator);
-      generator.iterate(kernel, schedule.order().drop_front(sink->rowDepth()),
-                        [&] { sink->store(generator); });
-      sink->endRow(generator);
+  auto run = [&](Value slices) {
+    inParallel(builder, chunks, [&](Value chunk, Value worker) {
+      Generator generator(builder, schedule, worker,
+                          slices ? sliceShare(builder, slices, chunk)
+                                 : shareOf(builder, schedule, shared, chunk, chunks),
+                          slices);
+      for (auto [result, value] : known)
+        generator.bind(result, value);
+      sink->beginChunk(generator, chunk);
+      generator.iterate(kernel, schedule.order().take_front(sink->rowDepth()), [&] {
+        sink->beginRow(generator);
+        generator.iterate(kernel, schedule.order().drop_front(sink->rowDepth()),
+                          [&] { sink->store(generator); });
+        sink->endRow(generator);
+      });
+      sink->endChunk();
     });
-    sink->endChunk();
-  });
+  };
+  run(nullptr);
+  // Whether a matrix is frozen shows only in the call, so there is a task for either case.
+  if (Operation *plain = kernel->getPrevNode(); schedule.slice()) {
+    Value slices = requestSlices(builder, schedule, chunks);
+    Value isSliced = builder.isNotNull(slices);
+    builder.ifThen(isSliced, [&] { run(slices); });
+    builder.ifThen(builder.negate(isSliced), [&] {
+      plain->moveBefore(builder.getInsertionBlock(), builder.getInsertionPoint());
+    });
+  }
   return sink->finish();
 }
 

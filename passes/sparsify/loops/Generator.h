@@ -17,11 +17,12 @@ struct Share {
 /// Each scalar is built on demand, in the outermost loop that it can stand in.
 ///
 /// Evaluate.cpp builds scalars, Locate.cpp positions in sparse tensors,
-/// Iterate.cpp loops, and Reduce.cpp accumulators.
+/// Iterate.cpp loops, Slices.cpp those over a frozen layout, and Reduce.cpp accumulators.
 class Generator {
 public:
-  /// Builds into a `kernel.parallel`, or with no `worker` into code without loops.
-  Generator(TileBuilder &builder, Schedule &schedule, mlir::Value worker, Share share);
+  /// Builds into a `kernel.parallel`. A schedule with a slicing needs its `rt::Slices`.
+  Generator(TileBuilder &builder, Schedule &schedule, mlir::Value worker, Share share,
+            mlir::Value slices = {});
 
   TileBuilder &builder;
   Schedule &schedule;
@@ -42,8 +43,13 @@ public:
   Tile offsetOf(const kernel::Reference &reference, bool guarded = false);
 
   /// This worker's own array of more than `count` elements, a size known before
-  /// the kernel. Each chunk starts with the constant `initial` in all of them.
-  mlir::Value scratch(llvm::function_ref<mlir::Value()> count, mlir::Value initial);
+  /// the kernel. If there is an `initial`, all hold it, and each chunk must leave them so.
+  mlir::Value scratch(llvm::function_ref<mlir::Value()> count, mlir::Type element,
+                      llvm::function_ref<mlir::Value()> initial = nullptr);
+
+  /// What a map stores at `position` of its one result. If rows come in pieces, that is where
+  /// their partial sums wait.
+  Tile valueOfSlice(mlir::Value result, const Tile &position);
 
 private:
   /// How far an access has come. Only after its last step can it vary over a tile.
@@ -52,8 +58,11 @@ private:
     Tile at;
     Tile present;
     mlir::Value runEnd = {};
-    /// For each coordinate of the last step, its position plus one, or zero.
-    mlir::Value positionMap = {};
+    /// An array that has, for each coordinate of the last step, what is stored there.
+    mlir::Value map = {};
+    /// A tensor whose element is at hand, and that element.
+    mlir::Value loadedTensor = {};
+    Tile loaded = {};
 
     Position position() const { return {at.scalar(), present.scalar(), runEnd}; }
   };
@@ -98,7 +107,8 @@ private:
   mlir::Value mayHold(mlir::Value condition);
   void assume(mlir::Value condition);
 
-  void withPositionMaps(kernel::Nest nest, mlir::Value variable, Inside inside);
+  Progress lookUp(const Access &access, const Progress &progress, const Tile &coordinate);
+  void withMaps(kernel::Nest nest, mlir::Value variable, Inside inside);
   void loop(kernel::Nest nest, mlir::Value variable, Inside inside);
   void flatLoop(kernel::Nest nest, const Access &access, Inside inside);
   void mergeLoop(mlir::Value variable, llvm::ArrayRef<Cursor> cursors, Inside inside);
@@ -107,14 +117,29 @@ private:
   /// Counts from `begin` to `end` in the tiles that the schedule gave `variable`.
   void tiledLoop(mlir::Value variable, mlir::Value begin, mlir::Value end, bool isShort,
                  llvm::function_ref<void(const Tile &)> inside);
+  void sliceLoop(Inside inside);
+  void stepLoop(const Access &access, Inside inside);
+  /// An array of the `rt::Slices` at these slots, as indices.
+  Tile loadSlots(size_t field, unsigned width, const Tile &slots);
+  Tile slotsOf(mlir::Value sliceOrStep);
+  mlir::Value fieldOfSlice(size_t field, mlir::Type type);
+  /// Asks for what the dense reads that `variable` selects will need when it is `ahead`.
+  void prefetch(mlir::Value variable, const Tile &ahead);
   /// The schedule's choice, unless an enclosing loop already has the lanes.
   Unrolling unrollingOf(mlir::Value variable) const;
 
   mlir::Value worker;
   Share share;
+  mlir::Value slices;
+  /// Its arrays, by the offsets of their fields, and its flag.
+  llvm::DenseMap<size_t, mlir::Value> sliceArrays;
+  mlir::Value prefetches;
+  /// The number of the current slice, and its `rt::Slice`.
+  mlir::Value slice;
+  mlir::Value sliceHeader;
   State state;
   llvm::ScopedHashTableScope<mlir::Value, Tile> outermost;
-  llvm::DenseMap<const Access *, mlir::Value> positionMaps;
+  llvm::DenseMap<const Access *, mlir::Value> maps;
 };
 
 } // namespace spcc::loops

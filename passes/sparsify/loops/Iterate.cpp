@@ -1,5 +1,7 @@
 #include "passes/sparsify/loops/Generator.h"
 
+#include "runtime/Abi.h"
+
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -28,7 +30,7 @@ void Generator::iterate(Nest nest, ValueRange variables, Inside inside) {
       flatLoop(nest, *access, inside);
       return;
     }
-    withPositionMaps(nest, variables.front(), [&] {
+    withMaps(nest, variables.front(), [&] {
       loop(nest, variables.front(), [&] { iterate(nest, variables.drop_front(), inside); });
     });
   });
@@ -84,6 +86,10 @@ void Generator::follow(ArrayRef<Cursor> followers, Value coordinate) {
 
 void Generator::loop(Nest nest, Value variable, Inside inside) {
   const Cover &cover = schedule.drivers.of(variable);
+  if (schedule.slicing && variable == schedule.slicing->row)
+    return sliceLoop(inside);
+  if (schedule.isSliced(cover.soleAccess()))
+    return stepLoop(*cover.soleAccess(), inside);
   // Other lists keep pace with the loop, unless each run of it would go through
   // the same list again: those are searched.
   SmallVector<Cursor> followers;
@@ -119,7 +125,10 @@ void Generator::loop(Nest nest, Value variable, Inside inside) {
       bind(variable, sole.walker->coordinate(sole.fiber, cursor.scalar()));
       step(*sole.access,
            {sole.walker->position(sole.fiber, cursor.scalar()), builder.boolean(true)});
+      if (schedule.readsFarRows(variable))
+        prefetch(variable, sole.walker->coordinateAhead(cursor.scalar(), rt::kPrefetchDistance));
     } else {
+      builder.shape.deadLanesAreInRange = true;
       bind(variable, sole.walker->coordinates(cursor));
       Progress &progress = state.progress[sole.access->number];
       progress = {progress.steps + 1, cursor, builder.boolean(true)};
@@ -172,6 +181,30 @@ void Generator::mergeLoop(Value variable, ArrayRef<Cursor> cursors, Inside insid
                     anyLeft, trip);
 }
 
+void Generator::prefetch(Value variable, const Tile &ahead) {
+  constexpr int64_t kLineBytes = 64;
+  constexpr int64_t kMostBytes = 512;
+  for (ReadOp read : schedule.rowReads(variable)) {
+    Scope scope(*this);
+    bind(variable, ahead);
+    // Loops that have yet to start will go through the whole row.
+    int64_t count = int64_t{builder.shape.vectors} * builder.shape.width;
+    for (Value coordinate : read.getCoordinates())
+      if (!isBound(coordinate)) {
+        count = getConstantIntValue(extentOf(coordinate)).value_or(kLineBytes);
+        bind(coordinate, builder.index(0));
+      }
+    int64_t bytes = std::min(count * TileBuilder::byteSize(read.getType()), kMostBytes);
+    Tile offset = offsetOf({read.getTensor(), read.getCoordinates()});
+    for (Value first : offset.parts) {
+      Value address = builder.at(builder.make<ValuesOp>(read.getTensor()), read.getType(), first);
+      for (int64_t line = 0; line < bytes; line += kLineBytes)
+        builder.make<LLVM::Prefetch>(builder.field(address, line), /*rw=*/0, /*hint=*/3,
+                                     /*cache=*/1);
+    }
+  }
+}
+
 Unrolling Generator::unrollingOf(Value variable) const {
   Unrolling unrolling = schedule.unrolling(variable);
   Value lane = builder.shape.laneVariable;
@@ -184,22 +217,10 @@ void Generator::tiledLoop(Value variable, Value begin, Value end, bool isShort,
   Unrolling full = unrollingOf(variable);
   auto tile = [&](Value first, Unrolling unrolling, Value liveLanes) {
     Scope scope(*this);
-    Tile steps = first;
-    TileShape &shape = builder.shape;
-    if (unrolling.width > 1) {
-      shape.laneVariable = variable;
-      shape.vectors = unrolling.vectors;
-      shape.width = unrolling.width;
-      shape.tailMask = liveLanes ? builder.firstLanes(liveLanes, unrolling.width) : nullptr;
-      steps.lanes = Motion::Consecutive;
-    } else if (unrolling.rows > 1) {
-      shape.rowVariable = variable;
-      shape.rows = unrolling.rows;
-      steps.byRow = true;
-      for (unsigned row : llvm::seq(1U, unrolling.rows))
-        steps.parts.push_back(builder.add(first, builder.index(row)));
-    }
-    inside(steps);
+    builder.shape.take(variable, unrolling);
+    if (liveLanes)
+      builder.shape.tailMask = builder.firstLanes(liveLanes, unrolling.width);
+    inside(unrolling.steps() > 1 ? builder.stepsFrom(first, unrolling.width > 1) : first);
   };
   auto tiles = [&](Value last, Unrolling unrolling, bool isMasked) {
     Value length = builder.subtract(last, begin);

@@ -1,4 +1,5 @@
 #include "passes/sparsify/loops/Generator.h"
+#include "passes/sparsify/loops/Vacancy.h"
 
 #include "mlir/IR/Matchers.h"
 
@@ -13,6 +14,34 @@ static Type positionType(const Access &access) {
   return IntegerType::get(format.getContext(), isWide ? 64 : 32);
 }
 
+/// The tensor whose values an access's map holds. If null, it holds positions plus one, or zero.
+static Value mappedTensor(const Access &access) {
+  bool holdsValues = access.readTensors.size() == 1 &&
+                     Vacancy::suits(getElementTypeOrSelf(access.readTensors.front()));
+  return holdsValues ? access.readTensors.front() : nullptr;
+}
+
+Generator::Progress Generator::lookUp(const Access &access, const Progress &progress,
+                                      const Tile &coordinate) {
+  Value tensor = mappedTensor(access);
+  Vacancy vacancy(builder, tensor ? getElementTypeOrSelf(tensor) : nullptr);
+  Tile cell = builder.loadTile(tensor ? vacancy.cellType() : positionType(access), progress.map,
+                               coordinate, builder.boolean(true));
+  Tiles found = builder.applyAll(cell, [&](ValueRange in) {
+    if (tensor) {
+      Value isTaken = vacancy.isTaken(in[0]);
+      Value value = vacancy.valueOf(in[0]);
+      return Values{builder.select(isTaken, value, builder.zero(value.getType())), isTaken};
+    }
+    Value after = builder.toIndex(in[0]);
+    return Values{builder.subtract(after, builder.number(after.getType(), 1)),
+                  builder.unequal(in[0], builder.zero(in[0].getType()))};
+  });
+  if (tensor)
+    return {progress.steps + 1, {}, found[1], {}, {}, tensor, found[0]};
+  return {progress.steps + 1, found[0], found[1]};
+}
+
 void Generator::step(const Access &access, const Position &position) {
   Progress &progress = state.progress[access.number];
   progress = {progress.steps + 1, position.at, position.present, position.runEnd};
@@ -25,15 +54,8 @@ Generator::Progress &Generator::advance(const Access &access) {
       return state.progress[access.number];
     Value source = access.coordinates[progress.steps];
     Tile coordinate = evaluate(source);
-    if (progress.positionMap) {
-      Tile slot = builder.loadTile(positionType(access), progress.positionMap, coordinate,
-                                   builder.boolean(true));
-      Tiles found = builder.applyAll(slot, [&](ValueRange in) {
-        Value after = builder.toIndex(in[0]);
-        return Values{builder.subtract(after, builder.number(after.getType(), 1)),
-                      builder.unequal(in[0], builder.zero(in[0].getType()))};
-      });
-      state.progress[access.number] = {progress.steps + 1, found[0], found[1]};
+    if (progress.map) {
+      state.progress[access.number] = lookUp(access, progress, coordinate);
       continue;
     }
     Position child =
@@ -79,17 +101,28 @@ void Generator::assume(Value condition) {
     bind(condition, builder.boolean(true));
 }
 
-void Generator::withPositionMaps(Nest nest, Value variable, Inside inside) {
+void Generator::withMaps(Nest nest, Value variable, Inside inside) {
+  auto vacant = [&](const Access &access) {
+    Value tensor = mappedTensor(access);
+    return tensor ? Vacancy(builder, getElementTypeOrSelf(tensor)).vacant()
+                  : builder.zero(positionType(access));
+  };
+  auto cellFor = [&](const Access &access, Value position) {
+    Value tensor = mappedTensor(access);
+    if (!tensor)
+      return builder.toInteger(builder.add(position, builder.index(1)),
+                               positionType(access).getIntOrFloatBitWidth());
+    Type element = getElementTypeOrSelf(tensor);
+    return Vacancy(builder, element)
+        .cellForAny(builder.load(element, builder.make<ValuesOp>(tensor), position));
+  };
   SmallVector<std::pair<const Access *, Fiber>> mapped;
   auto mark = [&](bool isSet) {
     for (auto [access, fiber] : mapped) {
       Walker &walker = *access->walkers.back();
-      Type type = positionType(*access);
       builder.forLoop(fiber.begin, fiber.end, builder.index(1), {}, [&](Value cursor, ValueRange) {
-        Value slot = isSet ? builder.add(walker.position(fiber, cursor), builder.index(1))
-                           : builder.index(0);
-        builder.store(builder.toInteger(slot, type.getIntOrFloatBitWidth()), positionMaps[access],
-                      walker.coordinate(fiber, cursor));
+        builder.store(isSet ? cellFor(*access, walker.position(fiber, cursor)) : vacant(*access),
+                      maps[access], walker.coordinate(fiber, cursor));
         return Values();
       });
     }
@@ -98,14 +131,14 @@ void Generator::withPositionMaps(Nest nest, Value variable, Inside inside) {
   Scope scope(*this);
   for (const Access *access : schedule.accesses.within(nest.get())) {
     Progress &progress = advance(*access);
-    if (progress.positionMap || progress.steps + 1 != access->steps.size() ||
-        access->coordinates.back() == variable || !schedule.usesPositionMap(*access))
+    if (progress.map || progress.steps + 1 != access->steps.size() ||
+        access->coordinates.back() == variable || !schedule.usesMap(*access))
       continue;
-    Value &map = positionMaps[access];
+    Value &map = maps[access];
     if (!map)
       map = scratch([&] { return builder.size(access->pattern, access->steps.back().dimension); },
-                    builder.zero(positionType(*access)));
-    progress.positionMap = map;
+                    vacant(*access).getType(), [&] { return vacant(*access); });
+    progress.map = map;
     mapped.emplace_back(access, access->walkers.back()->children(progress.position()));
   }
   mark(true);

@@ -30,10 +30,11 @@ namespace {
 /// Running values in the lanes of a reduction's own loop.
 class LaneAccumulator {
 public:
-  LaneAccumulator(TileBuilder &builder, Monoid monoid, Unrolling unrolling, bool byRow)
+  LaneAccumulator(TileBuilder &builder, Monoid monoid, Value identity, Unrolling unrolling,
+                  bool byRow)
       : builder(builder), monoid(monoid), unrolling(unrolling) {
     TileShape outer = widen();
-    lanes.emplace(builder, builder.spread(monoid.identity(builder), byRow, /*byLane=*/true));
+    lanes.emplace(builder, builder.spread(identity, byRow, /*byLane=*/true));
     builder.shape = outer;
   }
 
@@ -100,11 +101,16 @@ Tiles Generator::reduce(ReduceOp reduce, ArrayRef<Tile> inits) {
   Value last = reduce.getVariables().empty() ? nullptr : reduce.getVariables().back();
   std::optional monoid = Monoid::of(reduce.getCombiner());
   std::optional<LaneAccumulator> own;
+  // An init that changes nothing can start each lane, and then needs no step of its own.
+  bool isNeutral = monoid && inits[0].isScalar() && monoid->isIdentity(inits[0].scalar());
   if (last && monoid && unrollingOf(last).width > 1)
-    own.emplace(builder, *monoid, unrollingOf(last), byRow);
+    own.emplace(builder, *monoid, isNeutral ? inits[0].scalar() : monoid->identity(builder),
+                unrollingOf(last), byRow);
+  bool isAllInLanes = true;
 
   iterate(reduce, reduce.getVariables(), [&] {
     bool inOwnLanes = own && builder.shape.laneVariable == last;
+    isAllInLanes &= inOwnLanes;
     Tile holds = inOwnLanes ? builder.inLiveLanes(evaluate(where)) : evaluate(where);
     ArrayRef<TileVariable> targets = inOwnLanes ? ArrayRef(own->variable()) : running;
     Tiles terms = evaluate(reduce.getTerm().getValues());
@@ -123,7 +129,8 @@ Tiles Generator::reduce(ReduceOp reduce, ArrayRef<Tile> inits) {
 
   auto results = llvm::map_to_vector<2>(running, [](const TileVariable &v) { return v.get(); });
   if (own)
-    results = combine(reduce.getCombiner(), results, own->total());
+    results = isNeutral && isAllInLanes ? Tiles{own->total()}
+                                        : combine(reduce.getCombiner(), results, own->total());
   results.push_back(count.get());
   return results;
 }

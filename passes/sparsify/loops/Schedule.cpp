@@ -2,6 +2,9 @@
 
 #include "passes/sparsify/kernel/Combiner.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 using namespace spcc::kernel;
 
@@ -11,6 +14,8 @@ namespace spcc::loops {
 constexpr int64_t kShortestVectorReduction = 8;
 /// Independent chains that hide the latency of a floating-point addition.
 constexpr unsigned kChains = 4;
+/// Where each lane is loaded by itself, more of them only add padding.
+constexpr unsigned kGatheredLanes = 8;
 
 static int64_t knownExtent(Value variable) {
   return getConstantIntValue(extentOf(variable)).value_or(std::numeric_limits<int32_t>::max());
@@ -18,6 +23,13 @@ static int64_t knownExtent(Value variable) {
 
 static unsigned vectorsFor(Value variable, unsigned width, unsigned most) {
   return std::clamp<int64_t>(llvm::divideCeil(knownExtent(variable), width), 1, most);
+}
+
+static bool mayBeFrozen(Value tensor) {
+  Operation *op = tensor.getDefiningOp();
+  if (auto convert = dyn_cast_if_present<ConvertOp>(op))
+    return mayBeFrozen(convert.getSource());
+  return op ? isa<ConstantOp>(op) : isa<func::FuncOp>(tensor.getParentBlock()->getParentOp());
 }
 
 Schedule::Schedule(TileBuilder &builder, ComputeOp kernel, CpuAttr cpu)
@@ -42,7 +54,7 @@ const Access *Schedule::flatAccess(Nest nest) const {
   return access;
 }
 
-bool Schedule::usesPositionMap(const Access &access) const {
+bool Schedule::usesMap(const Access &access) const {
   Value variable = access.coordinates.back();
   if (!isVariable(variable) || !drivers.hasInvariantFiber(access, variable))
     return false;
@@ -50,6 +62,33 @@ bool Schedule::usesPositionMap(const Access &access) const {
   return !cover.has(&access) && !cover.isRange() &&
          tensorTypeOf(access.pattern).getDimSize(access.steps.back().dimension) <=
              kLongestWorkspace;
+}
+
+SmallVector<ReadOp> Schedule::rowReads(Value variable) {
+  SmallVector<ReadOp> reads;
+  for (Operation *user : variable.getUsers()) {
+    auto read = dyn_cast<ReadOp>(user);
+    if (!read || isSparse(read.getTensor()) || read.getCoordinates().size() < 2 ||
+        read.getCoordinates().front() != variable)
+      continue;
+    Value last = read.getCoordinates().back();
+    if (llvm::all_of(read.getCoordinates(), isVariable) && last != variable &&
+        unrolling(last).width > 1 && drivers.of(last).drivers.empty())
+      reads.push_back(read);
+  }
+  return reads;
+}
+
+bool Schedule::readsFarRows(Value variable) {
+  constexpr int64_t kWideRow = 128;
+  constexpr int64_t kLargeTensor = 256 << 10;
+  const Access *driver = drivers.of(variable).soleAccess();
+  return driver->coordinates.back() == variable && driver->walkers.back()->isContiguous() &&
+         llvm::any_of(rowReads(variable), [&](ReadOp read) {
+           int64_t bytes =
+               knownExtent(read.getCoordinates().back()) * TileBuilder::byteSize(read.getType());
+           return bytes >= kWideRow && knownExtent(variable) >= kLargeTensor / bytes;
+         });
 }
 
 static bool isLaneWise(Operation &op) {
@@ -65,8 +104,9 @@ bool Schedule::canWiden(Operation *op, Value variable, const Access *driver) {
   if (!isLaneWise(*op))
     return false;
   if (const Access *access = accesses.of(op))
-    return driver && (access == driver ||
-                      (usesPositionMap(*access) && access->coordinates.back() == variable));
+    return isSliced(access) ||
+           (driver &&
+            (access == driver || (usesMap(*access) && access->coordinates.back() == variable)));
   if (auto read = dyn_cast<ReadOp>(op))
     return !read.getGuarded() || cpu.getHasMaskedMemory();
   if (auto branch = dyn_cast<scf::IfOp>(op))
@@ -133,14 +173,16 @@ void Schedule::scheduleEntries(Nest nest) {
                             .width = laneCount(nest, variable)};
     return;
   }
-  // Fibers are mostly short and gathers slow, so only costly arithmetic gains.
+  // Fibers are mostly short, and one masked vector ends them without a mispredicted branch. A
+  // masked store is slow, so only costly arithmetic repays it.
   bool isCostly = false;
   nest.body().walk([&](Operation *op) {
     isCostly |= isa<math::MathDialect>(op->getDialect()) && !isa<math::AbsFOp, math::AbsIOp>(op) &&
                 dependencies.of(op).contains(variable);
   });
-  if (isCostly && cpu.getHasMaskedMemory() && driver->walkers.back()->isContiguous())
-    unrollings[variable] = {.width = laneCount(nest, variable)};
+  if ((isCostly || isa<ReduceOp>(nest.get())) && cpu.getHasMaskedMemory() &&
+      driver->walkers.back()->isContiguous())
+    unrollings[variable] = {.width = std::min(laneCount(nest, variable), kGatheredLanes)};
 }
 
 void Schedule::scheduleKernel() {
@@ -170,7 +212,7 @@ void Schedule::scheduleKernel() {
   unsigned width = laneCount(kernel, variable);
   if (width == 1)
     return;
-  unsigned accumulators = reductions.empty() ? 1 : cpu.getVectorRegisters() / 4;
+  unsigned accumulators = reductions.empty() ? 1 : std::max(8 / reductions.size(), size_t{2});
   if (!getConstantIntValue(extentOf(variable)))
     accumulators = std::min(accumulators, kChains);
   unrollings[variable] = {.vectors = vectorsFor(variable, width, accumulators), .width = width};
@@ -188,7 +230,8 @@ void Schedule::scheduleKernel() {
         })
         .wasInterrupted();
   });
-  if (sharesPanels && getConstantIntValue(extentOf(variable)) > unrollings[variable].steps())
+  if (sharesPanels && accesses.size() == 0 &&
+      getConstantIntValue(extentOf(variable)) > unrollings[variable].steps())
     std::rotate(kernelOrder.begin(), kernelOrder.end() - 1, kernelOrder.end());
 }
 
@@ -227,7 +270,99 @@ void Schedule::scheduleReduction(ReduceOp reduce) {
           countReads(reduce, variable, Motion::Consecutive))
     return;
   unsigned width = laneCount(reduce, variable);
-  unrollings[variable] = {.vectors = vectorsFor(variable, width, kChains), .width = width};
+  // Each chain costs a step at the end, which only a chain of some length repays.
+  unrollings[variable] = {.vectors = vectorsFor(variable, width * kChains, kChains),
+                          .width = width};
+}
+
+bool Schedule::canSlice(const Access &access, Value row) {
+  Value column = access.coordinates.back();
+  if (access.steps.size() != 2 || access.coordinates.front() != row || !isVariable(column))
+    return false;
+  Nest nest = Nest::of(column);
+  const Cover &cover = drivers.of(column);
+  bool isAlone = llvm::none_of(accesses.within(nest.get()), [&](const Access *other) {
+    return other != &access && drivers.listingStep(*other, column);
+  });
+  return cover.soleAccess() == &access && cover.isExact && isAlone && !nest->hasAttr(kRareAttr) &&
+         nest.variables().size() == (nest.get() == kernel ? 2 : 1);
+}
+
+std::optional<Unrolling> Schedule::slotsOfSlice() {
+  Value row = slicing->row;
+  bool runTogether =
+      slicing->accesses.size() == accesses.size() && canWiden(kernel, row) &&
+      llvm::all_of(slicing->accesses, [&](const Access *access) {
+        Value column = access->coordinates.back();
+        Nest nest = Nest::of(column);
+        return nest.get() != kernel && canWiden(nest, column) &&
+               llvm::all_of(nest.body(), [](Operation &op) { return op.getNumRegions() == 0; });
+      });
+  if (runTogether && kernelOrder.size() == 1 &&
+      reductionsOver(kernel, row).size() == slicing->accesses.size()) {
+    unsigned width = std::min(laneCount(kernel, row), kGatheredLanes);
+    if (width > 1)
+      return Unrolling{.vectors = kGatheredLanes / width, .width = width};
+  }
+  Unrolling lanes = unrolling(kernelOrder.back());
+  if (runTogether && kernelOrder.size() > 1 && lanes.width > 1)
+    return Unrolling{.rows = std::clamp(cpu.getVectorRegisters() / 2 / lanes.vectors, 1U, 8U)};
+  bool readsRows = llvm::any_of(slicing->accesses, [&](const Access *access) {
+    return !rowReads(access->coordinates.back()).empty();
+  });
+  return readsRows ? std::optional(Unrolling()) : std::nullopt;
+}
+
+ReduceOp Schedule::resumableReduction() {
+  auto reduce = dyn_cast<ReduceOp>(Nest::of(slicing->accesses.front()->coordinates.back()).get());
+  bool canWait = reduce && accesses.size() == 1 && reduce->getParentOp() == kernel &&
+                 kernel.getNumResults() == 1 && reduce.getValues().size() == 1 &&
+                 reduce.getCount().use_empty() &&
+                 reduce.getValues()[0].getType() == getElementTypeOrSelf(kernel.getResult(0)) &&
+                 dependencies.of(reduce).size() == kernelOrder.size() && kernelOrder.size() > 1;
+  return canWait ? reduce : nullptr;
+}
+
+bool Schedule::slice() {
+  auto all = accesses.within(kernel);
+  if (all.empty() || kernelOrder.empty() || !kernel.isMap() ||
+      !(sharedPattern(kernel) || matchPattern(kernel.getStore().getWhere(), m_One())))
+    return false;
+  Slicing found{kernelOrder.front(), {}};
+  for (const Access *access : all)
+    if (canSlice(*access, found.row) &&
+        (found.accesses.empty() || access->pattern == found.accesses.front()->pattern))
+      found.accesses.push_back(access);
+  if (found.accesses.empty() || !mayBeFrozen(found.accesses.front()->pattern))
+    return false;
+  // Rows come in any order, and origins are positions in CSR.
+  const Access &first = *found.accesses.front();
+  bool needsOrigins = sharedPattern(kernel) || llvm::any_of(all, [&](const Access *access) {
+                        return llvm::any_of(access->readTensors,
+                                            [&](Value tensor) { return tensor != first.pattern; });
+                      });
+  bool searchesRows = llvm::any_of(all, [&](const Access *access) {
+    return !llvm::is_contained(found.accesses, access) && drivers.listingStep(*access, found.row);
+  });
+  bool storesElsewhere = sharedPattern(kernel) &&
+                         !llvm::is_contained(found.accesses, accesses.of(sharedPattern(kernel)));
+  if (searchesRows || storesElsewhere ||
+      (needsOrigins && !isRows(formatOf(first.pattern.getType()))))
+    return false;
+
+  slicing = found;
+  std::optional slots = slotsOfSlice();
+  if (!slots) {
+    slicing.reset();
+    return false;
+  }
+  unrollings[found.row] = *slots;
+  for (const Access *access : found.accesses)
+    unrollings.erase(access->coordinates.back());
+  if (knownExtent(first.coordinates.back()) <= 1 << 16)
+    slicing->coordinateWidth = 16;
+  slicing->resumable = resumableReduction();
+  return true;
 }
 
 } // namespace spcc::loops

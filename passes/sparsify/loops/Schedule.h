@@ -4,13 +4,15 @@
 
 namespace spcc::loops {
 
-/// How many steps of a loop one trip does.
-struct Unrolling {
-  unsigned rows = 1;
-  unsigned vectors = 1;
-  unsigned width = 1;
-
-  unsigned steps() const { return rows * vectors * width; }
+/// A kernel's way through the slices of a frozen matrix, which `rt::Slices` describes.
+struct Slicing {
+  /// The outermost variable. Its unrolling is the height of a slice.
+  mlir::Value row;
+  /// All on one pattern, and each the only driver of its columns.
+  llvm::SmallVector<const Access *, 2> accesses;
+  unsigned coordinateWidth = 32;
+  /// The reduction that can stop in the middle of a row and go on later, if there is one.
+  kernel::ReduceOp resumable = {};
 };
 
 /// Fits a kernel's loops to a CPU: which run on vectors, how many accumulators
@@ -24,6 +26,13 @@ public:
   kernel::Dependencies dependencies;
   Accesses accesses;
   Drivers drivers;
+  std::optional<Slicing> slicing;
+
+  /// Changes to a schedule for a frozen matrix, if the kernel can gain from one.
+  bool slice();
+  bool isSliced(const Access *access) const {
+    return slicing && llvm::is_contained(slicing->accesses, access);
+  }
 
   /// The kernel's own variables, outermost first.
   mlir::ValueRange order() const { return kernelOrder; }
@@ -34,8 +43,13 @@ public:
   const Access *flatAccess(kernel::Nest nest) const;
 
   /// Whether `access` is searched through a dense map from its last step's
-  /// coordinates to positions, which an enclosing loop fills once.
-  bool usesPositionMap(const Access &access) const;
+  /// coordinates, which an enclosing loop fills once.
+  bool usesMap(const Access &access) const;
+
+  /// The dense reads in which `variable` picks a row that plain loops then go along.
+  llvm::SmallVector<kernel::ReadOp> rowReads(mlir::Value variable);
+  /// Whether those are wide rows of large tensors, in the order of a contiguous last level.
+  bool readsFarRows(mlir::Value variable);
 
 private:
   void scheduleKernel();
@@ -43,6 +57,10 @@ private:
   /// For a loop that one access drives, or a flat nest.
   void scheduleEntries(kernel::Nest nest);
   void jamRows(mlir::Value laneVariable);
+  bool canSlice(const Access &access, mlir::Value row);
+  /// How the rows of a slice run side by side. Null if slices would gain nothing.
+  std::optional<Unrolling> slotsOfSlice();
+  kernel::ReduceOp resumableReduction();
 
   /// Whether each op that depends on `variable` can take many of its values at once.
   bool canWiden(kernel::Nest nest, mlir::Value variable, const Access *driver = nullptr);

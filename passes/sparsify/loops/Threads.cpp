@@ -1,5 +1,7 @@
 #include "passes/sparsify/loops/Threads.h"
 
+#include "runtime/Abi.h"
+
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -168,6 +170,15 @@ Share evenShare(TileBuilder &builder, Value extent, int64_t step, Value chunk, V
     Value tiles = builder.fold<arith::CeilDivUIOp>(extent, builder.index(step));
     return builder.multiply(fraction(builder, tiles, part, chunks), builder.index(step));
   });
+}
+
+Share sliceShare(TileBuilder &builder, Value slices, Value chunk) {
+  Value shares =
+      builder.load(builder.pointerType(), builder.field(slices, offsetof(rt::Slices, shares)));
+  auto start = [&](Value part) {
+    return builder.toIndex(builder.load(builder.getI32Type(), shares, part));
+  };
+  return {nullptr, start(chunk), start(builder.add(chunk, builder.index(1)))};
 }
 
 /// Cuts a dense level so that each share has as many rows and entries.

@@ -14,6 +14,9 @@ mlir::Value chunksForWork(TileBuilder &builder, mlir::Value cycles, int64_t chun
 Share shareOf(TileBuilder &builder, Schedule &schedule, mlir::Value variable, mlir::Value chunk,
               mlir::Value chunks);
 
+/// One chunk's part of an `rt::Slices`.
+Share sliceShare(TileBuilder &builder, mlir::Value slices, mlir::Value chunk);
+
 /// One of `chunks` equal parts of [0, extent), cut at multiples of `step`.
 Share evenShare(TileBuilder &builder, mlir::Value extent, int64_t step, mlir::Value chunk,
                 mlir::Value chunks);

@@ -10,6 +10,13 @@ namespace spcc::loops {
 static bool changesByLane(const Tile &tile) { return tile.lanes != Motion::Still; }
 static bool changesByRow(const Tile &tile) { return tile.byRow; }
 
+void TileShape::take(Value variable, Unrolling unrolling) {
+  if (unrolling.width > 1)
+    *this = {rowVariable, rows, variable, unrolling.vectors, unrolling.width, nullptr};
+  else if (unrolling.rows > 1)
+    std::tie(rowVariable, rows) = std::pair(variable, unrolling.rows);
+}
+
 Value TileBuilder::laneNumbers(Type element, unsigned width) {
   auto numbers = llvm::map_to_vector(
       llvm::seq(width), [&](unsigned lane) -> Attribute { return getIntegerAttr(element, lane); });
@@ -111,6 +118,55 @@ Tile TileBuilder::inLiveLanes(const Tile &condition) {
   return both(condition, live);
 }
 
+Tiles TileBuilder::branch(Value condition, bool byRow, bool byLane, function_ref<Tiles()> ifTrue,
+                          function_ref<Tiles()> ifFalse) {
+  Tiles results;
+  auto side = [&](function_ref<Tiles()> build) {
+    results.clear();
+    Values parts;
+    for (const Tile &tile : build())
+      llvm::append_range(parts, results.emplace_back(spread(tile, byRow, byLane)).parts);
+    return parts;
+  };
+  Values parts = ifElse(condition, [&] { return side(ifTrue); }, [&] { return side(ifFalse); });
+  const Value *next = parts.begin();
+  for (Tile &result : results)
+    for (Value &part : result.parts)
+      part = *next++;
+  return results;
+}
+
+Tile TileBuilder::stepsFrom(Value first, bool byLane) {
+  Tile steps(first, byLane ? Motion::Consecutive : Motion::Still);
+  steps.byRow = !byLane && shape.rows > 1;
+  for (unsigned row = 1; steps.byRow && row < shape.rows; ++row)
+    steps.parts.push_back(add(first, index(row)));
+  return steps;
+}
+
+Value TileBuilder::laneOf(Value vector, unsigned lane) {
+  Operation *op = vector.getDefiningOp();
+  if (auto source = dyn_cast_if_present<LLVM::LoadOp>(op);
+      source && !source.getAddr().getDefiningOp<LLVM::AllocaOp>())
+    return load(getElementTypeOrSelf(vector), source.getAddr(), index(lane));
+  if (!isa_and_present<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::IndexCastOp,
+                       arith::IndexCastUIOp>(op))
+    return fold<vector::ExtractOp>(vector, lane);
+  Values operands =
+      llvm::map_to_vector(op->getOperands(), [&](Value v) { return laneOf(v, lane); });
+  return folded(create(getLoc(), op->getName().getIdentifier(), operands,
+                       getElementTypeOrSelf(vector), op->getAttrs()))
+      .front();
+}
+
+// Scalar loads match the best gather instructions, and are far ahead of the others.
+Value TileBuilder::gatherByLanes(Type element, Value array, Value positions) {
+  Values lanes;
+  for (unsigned lane : llvm::seq(shape.width))
+    lanes.push_back(load(element, array, laneOf(positions, lane)));
+  return make<vector::FromElementsOp>(VectorType::get(shape.width, element), lanes);
+}
+
 Value TileBuilder::mask(const Tile &condition, unsigned row, unsigned vector) {
   Value lanes = part(condition, row, vector, /*asVector=*/true);
   if (shape.tailMask && vector + 1 == shape.vectors)
@@ -138,10 +194,14 @@ Tile TileBuilder::loadTile(Type element, Value array, const Tile &position, cons
   result.byRow = position.byRow || condition.byRow;
   for (unsigned row : llvm::seq(result.byRow ? shape.rows : 1))
     for (unsigned vector : llvm::seq(shape.vectors)) {
-      Value address = partAddress(element, array, position, row, vector);
       Value lanes = mask(condition, row, vector);
+      if (position.lanes != Motion::Consecutive &&
+          (!lanes || (isTrue(condition) && shape.deadLanesAreInRange))) {
+        result.parts.push_back(gatherByLanes(element, array, part(position, row, vector, true)));
+        continue;
+      }
+      Value address = partAddress(element, array, position, row, vector);
       if (position.lanes != Motion::Consecutive) {
-        lanes = lanes ? lanes : number(type.clone(getI1Type()), 1);
         result.parts.push_back(fromMemory(
             make<LLVM::masked_gather>(held, address, lanes, zero(held), alignment), type));
       } else if (lanes) {
@@ -167,11 +227,16 @@ void TileBuilder::storeTile(const Tile &value, Value array, const Tile &position
   unsigned alignment = byteSize(element);
   for (unsigned row : llvm::seq(position.byRow ? shape.rows : 1))
     for (unsigned vector : llvm::seq(shape.vectors)) {
-      Value address = partAddress(element, array, position, row, vector);
       Value lanes = mask(condition, row, vector);
       Value stored = part(value, row, vector, /*asVector=*/true);
+      if (position.lanes != Motion::Consecutive && !lanes) {
+        for (unsigned lane : llvm::seq(shape.width))
+          store(fold<vector::ExtractOp>(stored, lane), array,
+                laneOf(part(position, row, vector, /*asVector=*/true), lane));
+        continue;
+      }
+      Value address = partAddress(element, array, position, row, vector);
       if (position.lanes != Motion::Consecutive) {
-        lanes = lanes ? lanes : number(VectorType::get(shape.width, getI1Type()), 1);
         make<LLVM::masked_scatter>(toMemory(stored), address, lanes, alignment);
       } else if (lanes) {
         make<LLVM::MaskedStoreOp>(toMemory(stored), address, lanes, alignment);

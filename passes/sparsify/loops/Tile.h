@@ -9,6 +9,15 @@ using kernel::Builder;
 using kernel::Motion;
 using kernel::Values;
 
+/// How many steps of a loop one trip does.
+struct Unrolling {
+  unsigned rows = 1;
+  unsigned vectors = 1;
+  unsigned width = 1;
+
+  unsigned steps() const { return rows * vectors * width; }
+};
+
 /// The iterations that the code being built does at once: `rows` steps of one
 /// loop, unrolled, times `vectors` vectors of `width` steps of another.
 struct TileShape {
@@ -19,6 +28,11 @@ struct TileShape {
   unsigned width = 1;
   /// The live lanes of the last vector. Null if all are.
   mlir::Value tailMask;
+  /// Whether the loop's variable is in range in the other lanes too.
+  bool deadLanesAreInRange = false;
+
+  /// Gives a loop the lanes, or the rows, if its unrolling needs them.
+  void take(mlir::Value variable, Unrolling unrolling);
 };
 
 /// One scalar of a kernel's body, over the iterations of a tile. It takes
@@ -67,6 +81,12 @@ public:
   Tile loadTile(mlir::Type element, mlir::Value array, const Tile &position, const Tile &condition);
   void storeTile(const Tile &value, mlir::Value array, const Tile &position, const Tile &condition);
 
+  /// Each part, where the condition says, from one side or the other.
+  Tiles branch(mlir::Value condition, bool byRow, bool byLane, llvm::function_ref<Tiles()> ifTrue,
+               llvm::function_ref<Tiles()> ifFalse);
+  /// Consecutive steps from `first`, along the lanes or else the rows.
+  Tile stepsFrom(mlir::Value first, bool byLane);
+
   /// The first `count` lanes, or all of them if there are fewer.
   mlir::Value firstLanes(mlir::Value count, unsigned width);
 
@@ -77,6 +97,9 @@ private:
   mlir::Value partAddress(mlir::Type element, mlir::Value array, const Tile &position, unsigned row,
                           unsigned vector);
   mlir::Value laneNumbers(mlir::Type element, unsigned width);
+  /// One lane of an index vector, computed in scalars as far as that is possible.
+  mlir::Value laneOf(mlir::Value vector, unsigned lane);
+  mlir::Value gatherByLanes(mlir::Type element, mlir::Value array, mlir::Value positions);
 };
 
 /// A mutable tile.

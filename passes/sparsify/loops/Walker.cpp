@@ -34,10 +34,28 @@ Value Walker::loadCoordinate(Value index, Value condition) {
 }
 
 Tile Walker::coordinates(const Tile &cursors) {
-  Tile narrow = builder.loadTile(builder.getIntegerType(format.getCoordinateWidth()),
-                                 builder.make<CoordinatesOp>(tensor, step.level), cursors,
-                                 builder.boolean(true));
-  return builder.apply(narrow, [&](ValueRange in) { return builder.toIndex(in[0]); });
+  Type element = builder.getIntegerType(format.getCoordinateWidth());
+  Value array = builder.make<CoordinatesOp>(tensor, step.level);
+  Value first = cursors.scalar();
+  // Dead lanes read on into the next fibers, so that each lane can be a scalar load. Only the end
+  // of the array goes through a masked copy.
+  Value copy = builder.stack(element, builder.shape.width);
+  Value overruns = builder.less(builder.make<ValueCountOp>(tensor),
+                                builder.add(first, builder.index(builder.shape.width)));
+  auto throughCopy = [&] {
+    builder.store(builder.loadTile(element, array, cursors, builder.boolean(true)).scalar(), copy);
+    return Values{copy};
+  };
+  auto inPlace = [&] { return Values{builder.at(array, element, first)}; };
+  Value address = builder.ifElse(builder.unlikely(overruns), throughCopy, inPlace).front();
+  return {builder.toIndex(builder.load(VectorType::get(builder.shape.width, element), address)),
+          Motion::Other};
+}
+
+Value Walker::coordinateAhead(Value cursor, int64_t distance) {
+  Value last = builder.subtract(builder.make<ValueCountOp>(tensor), builder.index(1));
+  return loadCoordinate(builder.minimum(builder.add(cursor, builder.index(distance)), last),
+                        builder.boolean(true));
 }
 
 Value Walker::coordinate(const Fiber &fiber, Value cursor) {

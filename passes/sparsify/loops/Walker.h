@@ -41,8 +41,10 @@ public:
 
   /// Whether cursors are positions, and coordinates lie side by side in memory.
   virtual bool isContiguous() const { return false; }
-  /// Of a contiguous level.
+  /// Of a contiguous last level. Dead lanes get some coordinate that is in range.
   Tile coordinates(const Tile &cursors);
+  /// Of a contiguous last level, in this fiber or a later one.
+  mlir::Value coordinateAhead(mlir::Value cursor, int64_t distance);
 
   mlir::Value coordinate(const Fiber &fiber, mlir::Value cursor);
   /// The first cursor whose coordinate is at least `target`, by binary search.

@@ -1,0 +1,73 @@
+#include "runtime/convert/Tiling.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace spcc::rt {
+namespace {
+
+constexpr int kCacheLineBits = 6;
+/// What a dense operand can count on of the first, second and last cache.
+constexpr int64_t kNearBytes = 24 << 10;
+constexpr int64_t kWindowBytes = 128 << 10;
+constexpr int64_t kFarBytes = 8 << 20;
+/// A piece loads and stores its partial sums, which takes this many entries to repay.
+constexpr int64_t kShortestPiece = 6;
+
+/// How many entries find their column gone from a cache of `capacity` columns. With `streams`,
+/// the CPU fetches by itself a column that follows a recent one.
+int64_t countMisses(Rows rows, uint32_t capacity, bool streams, std::span<uint32_t> loadedAt) {
+  std::ranges::fill(loadedAt, 0);
+  size_t mask = loadedAt.size() - 1;
+  uint32_t loads = capacity;
+  int64_t misses = 0;
+  for (uint32_t column : std::span(rows.coordinates, rows.entries())) {
+    auto isGone = [&](uint32_t other) { return loads - loadedAt[other & mask] >= capacity; };
+    bool isLoaded = isGone(column);
+    misses += isLoaded && (!streams || isGone(column - 1));
+    loadedAt[column & mask] = isLoaded ? loads : loadedAt[column & mask];
+    loads += isLoaded;
+  }
+  return misses;
+}
+
+int64_t countPieces(Rows rows, uint32_t panelColumns) {
+  int64_t count = rows.count;
+  for (int64_t row = 0; row < rows.count; ++row)
+    for (int64_t i = int64_t{rows.positions[row]} + 1; i < rows.positions[row + 1]; ++i)
+      count += rows.coordinates[i] / panelColumns != rows.coordinates[i - 1] / panelColumns;
+  return count;
+}
+
+} // namespace
+
+bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
+  int bits = layout.columnBits;
+  tiling = {std::clamp<int64_t>(kWindowBytes >> bits, 256, 4096), rows.length, rows.count, false};
+  int64_t nearColumns = kNearBytes >> bits;
+  if (bits < kCacheLineBits || nearColumns == 0 || rows.length <= 2 * nearColumns)
+    return true;
+
+  // Distant columns may share a stamp, so that memory follows the entries.
+  size_t stampCount = std::bit_ceil<size_t>(std::min(rows.length, rows.entries()));
+  Array stamps = Array::of<uint32_t>(static_cast<int64_t>(stampCount));
+  if (!stamps)
+    return false;
+  int64_t bytes = rows.length << bits;
+  if (4 * countMisses(rows, 2 * nearColumns, bytes < kFarBytes,
+                      {stamps.data<uint32_t>(), stampCount}) <
+      rows.entries())
+    return true;
+
+  // Only rows that reach into most panels share the columns of each.
+  int64_t panels = (rows.length + nearColumns - 1) / nearColumns;
+  bool isDense = layout.maySplitRows && rows.entries() >= kShortestPiece * panels * rows.count / 2;
+  int64_t pieces = isDense ? countPieces(rows, nearColumns) : INT64_MAX;
+  if (pieces <= rows.entries() / kShortestPiece)
+    tiling = {tiling.windowRows, nearColumns, pieces, false};
+  else // The narrower the rows, the more of them the CPU itself has under way.
+    tiling.prefetches = bytes > int64_t{1 << 20} >> (2 * (bits - kCacheLineBits));
+  return true;
+}
+
+} // namespace spcc::rt
