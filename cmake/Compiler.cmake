@@ -24,8 +24,7 @@ target_precompile_headers(spcc_compiler PRIVATE
   <mlir/Transforms/GreedyPatternRewriteDriver.h>
   <llvm/ADT/TypeSwitch.h>
   <fmt/format.h>)
-target_compile_options(spcc_compiler PRIVATE
-  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_compile_options(spcc_compiler PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
 # The precompiled header has its folder's path in it, so ccache hashes this instead.
 file(GENERATE OUTPUT CMakeFiles/spcc_compiler.dir/cmake_pch.hxx.pch.sum
   CONTENT "${LLVM_PACKAGE_VERSION} ${fmt_VERSION} $<TARGET_PROPERTY:spcc_compiler,PRECOMPILE_HEADERS>")

@@ -1,3 +1,8 @@
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  message(FATAL_ERROR "spcc's runtime uses Clang's vector extensions, and ${CMAKE_CXX_COMPILER} is "
+    "not Clang. Configure again with `--fresh -DCMAKE_CXX_COMPILER=clang++-22`.")
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -27,8 +32,6 @@ if(SPCC_CCACHE)
   # needs to cache files that use a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_PCH_EXTSUM=1
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPCC_CCACHE})
-  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-    # CMake would also name the header's source, by a path that ccache cannot make relative.
-    set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
-  endif()
+  # CMake would also name the header's source, by a path that ccache cannot make relative.
+  set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
 endif()

@@ -1,5 +1,4 @@
-# Defaults that must be set before project(). Clang builds against MLIR several
-# times faster than GCC does, thanks to its precompiled headers.
+# Defaults that must be set before project().
 if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_C_COMPILER clang-22)
   set(CMAKE_CXX_COMPILER clang++-22)

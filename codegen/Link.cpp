@@ -43,21 +43,13 @@ Expected<std::string> Linker::link(StringRef object, Product product,
                                    const Scratch &scratch) const {
   std::string input = scratch.path("model.o");
   std::string output = scratch.path("model");
-  if (Error error = writeToOutput(input, [&](raw_ostream &file) {
-        file << object;
-        return Error::success();
-      }))
-    return error;
+  if (Error error = writeFile(input, object))
+    return createFileError(input, std::move(error));
 
   // The target's GCC knows where its C and C++ libraries are. Threads slow so small a link.
-  std::vector<std::string> command{target.triple().str() + "-gcc",
-                                   "-B",
-                                   SPCC_LLVM_TOOLS,
-                                   "-fuse-ld=lld",
-                                   "-Wl,--gc-sections,--threads=1",
-                                   "-o",
-                                   output,
-                                   input};
+  std::vector<std::string> command{
+      target.triple().str() + "-gcc",  "-B", SPCC_LLVM_TOOLS, "-fuse-ld=lld",
+      "-Wl,--gc-sections,--threads=1", "-o", output,          input};
   if (product == Product::SharedLibrary)
     append_values(command, "-shared", "-Wl,--whole-archive", runtime, "-Wl,--no-whole-archive");
   else

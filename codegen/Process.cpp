@@ -50,6 +50,17 @@ Scratch::~Scratch() {
     std::ignore = sys::fs::remove_directories(folder);
 }
 
+Error writeFile(StringRef path, StringRef contents) {
+  std::error_code error;
+  raw_fd_ostream stream(path, error);
+  if (error)
+    return errorCodeToError(error);
+  (stream << contents).flush();
+  error = stream.error();
+  stream.clear_error(); // or the stream would end the process
+  return errorCodeToError(error);
+}
+
 Expected<int> execute(ArrayRef<std::string> command) {
   spdlog::debug("running {}", join(command, " "));
   ErrorOr<std::string> program = sys::findProgramByName(command.front());

@@ -20,6 +20,9 @@ private:
   std::string folder;
 };
 
+/// "-" is standard output.
+llvm::Error writeFile(llvm::StringRef path, llvm::StringRef contents);
+
 /// Runs a program, which is found on the PATH, with no shell in between. Gives its exit status,
 /// or as a shell does 128 plus the signal that ended it. Signals that ask us to stop meanwhile
 /// go to the program, so that our temporary files still get removed.

@@ -117,10 +117,8 @@ std::unique_ptr<TargetMachine> Target::createMachine() const {
 }
 
 void Target::specialize(Function &function, kernel::CpuAttr cpu) {
-  SubtargetFeatures features;
-  for (StringRef feature : split(cpu.getFeatures(), ','))
-    features.AddFeature(feature);
-  function.addFnAttr("target-features", features.getString());
+  // Not through SubtargetFeatures, which loses the capitals that some names have.
+  function.addFnAttr("target-features", "+" + join(split(cpu.getFeatures(), ','), ",+"));
   function.addFnAttr("tune-cpu", cpu.getName());
   // Otherwise LLVM splits 512-bit vectors in two on many CPUs.
   function.addFnAttr("prefer-vector-width", std::to_string(cpu.getVectorBits()));

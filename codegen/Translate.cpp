@@ -34,7 +34,8 @@ std::unique_ptr<llvm::Module> translateFunctions(ModuleOp source, StringRef name
 
 LogicalResult addLineTables(ModuleOp source) {
   PassManager passes(source.getContext());
-  passes.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
+  // With less than this, gdb sees no functions, and sets a line's breakpoint in only one variant.
+  passes.addPass(LLVM::createDIScopeForLLVMFuncOpPass({LLVM::DIEmissionKind::Full}));
   return passes.run(source);
 }
 

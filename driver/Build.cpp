@@ -3,9 +3,10 @@
 #include "codegen/Link.h"
 #include "driver/Compilation.h"
 #include "driver/Diagnostics.h"
+#include "driver/Write.h"
 
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/FileOutputBuffer.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -14,33 +15,6 @@ namespace {
 
 using Bytes = Compilation::Bytes;
 using codegen::Linker;
-
-struct File {
-  StringRef path;
-  Bytes contents;
-  bool isExecutable = false;
-};
-
-/// No file takes its name until all of them are ready.
-ExitStatus write(ArrayRef<File> files) {
-  auto cannotWrite = [](StringRef path, Error error) {
-    return refuse(createStringError("cannot write " + path + ": " + toString(std::move(error))));
-  };
-  outs().flush();
-  std::vector<std::unique_ptr<FileOutputBuffer>> buffers;
-  for (const File &file : files) {
-    auto buffer = FileOutputBuffer::create(file.path, file.contents->getBufferSize(),
-                                           file.isExecutable ? FileOutputBuffer::F_executable : 0);
-    if (!buffer)
-      return cannotWrite(file.path, buffer.takeError());
-    copy(file.contents->getBuffer(), (*buffer)->getBufferStart());
-    buffers.push_back(std::move(*buffer));
-  }
-  for (const auto &buffer : buffers)
-    if (Error error = buffer->commit())
-      return cannotWrite(buffer->getPath(), std::move(error));
-  return kSuccess;
-}
 
 Expected<Bytes> addRuntime(const Options &options, const codegen::Target &target,
                            StringRef object) {
@@ -89,11 +63,12 @@ ExitStatus emit(const Options &options, Compilation &compilation) {
 } // namespace
 
 OutputKind kindOfOutput(StringRef path) {
+  if (Regex(R"(\.so(\.[0-9]+)*$)").match(path))
+    return OutputKind::SharedLibrary;
   return StringSwitch<OutputKind>(path)
       .Case("", OutputKind::None)
       .EndsWith(".o", OutputKind::Object)
       .EndsWith(".a", OutputKind::Archive)
-      .EndsWith(".so", OutputKind::SharedLibrary)
       .Default(OutputKind::Program);
 }
 

@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 find_library(SPCC_LIBZIP zip REQUIRED)
 
 add_executable(spcc Build.cpp CommandLine.cpp Compilation.cpp Diagnostics.cpp Main.cpp Run.cpp
-  Unpack.cpp)
+  Unpack.cpp Write.cpp)
 target_link_libraries(spcc PRIVATE spcc_compiler spcc_runtime CLI11::CLI11 ZLIB::ZLIB ${SPCC_LIBZIP})
 target_precompile_headers(spcc REUSE_FROM spcc_compiler)
 set_source_files_properties(CommandLine.cpp PROPERTIES

@@ -150,6 +150,9 @@ void settle(Options &options) {
           "-o and --header both name " + options.header);
   for (const std::string &path : {options.output, options.header})
     require(!llvm::sys::fs::equivalent(path, options.model), path + " would overwrite the model");
+  require(!options.emit.empty() || !llvm::is_contained({".h", ".ll", ".mlir", ".s"},
+                                                       llvm::sys::path::extension(options.output)),
+          "-o " + options.output + " would be a program; for text, use --header or --emit");
   settleTarget(options);
   settleName(options);
 }

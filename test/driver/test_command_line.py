@@ -37,6 +37,7 @@ class CommandLine(Workspace):
             ("m.mlir -o m.o --static", "--static is for a program"),
             ("m.mlir -o m.o --header ./m.o", "both name"),
             ("m.mlir -o ./m.mlir", "would overwrite the model"),
+            ("m.mlir -o m.s", "use --header or --emit"),
             ("m.mlir --emit nothing", "--emit"),
             ("m.mlir -o m.o --input x.npy", "--input"),
             ("run m.mlir --repeat 0", "--repeat"),
@@ -59,7 +60,8 @@ class CommandLine(Workspace):
 
     def test_files_that_cannot_be_used(self):
         self.assertIn("cannot read no.mlir", self.call("spcc", "no.mlir", "-o", "m.o", status=1))
-        for output, header in [("m.o", "no/m.h"), ("no/m.o", "m.h"), ("m.o", ".")]:
+        pairs = [("m.o", "no/m.h"), ("no/m.o", "m.h"), ("m.o", "."), ("m.o", "/dev/full")]
+        for output, header in pairs:
             message = self.call("spcc", "m.mlir", "-o", output, "--header", header, status=1)
             self.assertIn("cannot write", message)
             self.assertEqual(self.files(), ["m.mlir"])

@@ -29,7 +29,7 @@ class Linking(Workspace):
         self.call("spcc", LAYER / "model.mlir", "-o", "model.o", "--header", "model.h")
         self.compile_c(LAYER / "main.c", "model.o")
         expected = self.call("./main")
-        for library in ["./libmodel.a", "./libmodel.so"]:
+        for library in ["./libmodel.a", "./libmodel.so", "./libmodel.so.1.2"]:
             with self.subTest(library):
                 self.call("spcc", LAYER / "model.mlir", "-o", library)
                 includes = ["-I.", f"-I{self.prefix}/include"]
@@ -98,6 +98,13 @@ class Linking(Workspace):
             multiply = ["model.mlir", "4"]
             self.assertEqual(any(row.split()[:2] == multiply for row in rows), expected)
 
+    def test_gdb_stops_at_a_line_of_the_model(self):
+        self.call("spcc", LAYER / "model.mlir", "-g", "-o", "model.o", "--header", "model.h")
+        self.compile_c(LAYER / "main.c", "model.o")
+        steps = ["-ex", "break model.mlir:6", "-ex", "run", "-ex", "backtrace"]
+        output = self.call("gdb", "-nx", "-batch", *steps, "./main")
+        self.assertRegex(output, r"(?s)%product = .*#0 .*model.mlir:6.* in model_main")
+
 
 @unittest.skipUnless(platform.machine() == "x86_64", "builds x86-64 programs with cc")
 class Cpus(Workspace):
@@ -123,6 +130,15 @@ class Cpus(Workspace):
         self.build_layer("--cpu", "haswell")
         self.call("qemu-x86_64", "-cpu", "Haswell", "./main")
         self.assertIn("CPU", self.call("qemu-x86_64", "-cpu", "Nehalem", "./main", status=1))
+
+    def test_an_older_arm_cpu_gets_a_status(self):
+        self.write("model.mlir", scale(3))
+        np.save(self.folder / "x.npy", np.ones(40, np.float32))
+        target = ["--target", AARCH64, "--cpu", "neoverse-v1"]
+        self.call("spcc", "model.mlir", *target, "--static", "-o", "m")
+        program = ["./m", "--input", "x.npy"]
+        self.assertIn("sum 120", self.call("qemu-aarch64", "-cpu", "max", *program))
+        self.assertIn("CPU", self.call("qemu-aarch64", "-cpu", "cortex-a53", *program, status=1))
 
     def test_vectors_have_the_cpu_s_width(self):
         self.write("model.mlir", scale(3))

@@ -61,8 +61,11 @@ class CMakeProjects(Workspace):
     @unittest.skipUnless(os.environ.get("SPCC_SLOW_TESTS"), "builds the compiler again")
     def test_fetch_content_for_arm(self):
         commit = self.call("git", "-C", SOURCE, "rev-parse", "HEAD").strip()
+        # With the layout and options of CI's own build, ccache has all of the objects.
         fetch = f"""include(FetchContent)
-            FetchContent_Declare(spcc GIT_REPOSITORY "{SOURCE.as_uri()}" GIT_TAG {commit})
+            set(SPCC_WERROR ON)
+            FetchContent_Declare(spcc GIT_REPOSITORY "{SOURCE.as_uri()}" GIT_TAG {commit}
+              SOURCE_DIR "{self.folder}/spcc" BINARY_DIR "{self.folder}/spcc")
             FetchContent_MakeAvailable(spcc)"""
         lists = self.project / "CMakeLists.txt"
         lists.write_text(lists.read_text().replace("find_package(spcc REQUIRED)", fetch))
