@@ -28,7 +28,7 @@ constexpr llvm::StringLiteral kCpuAttr = "kernel.cpu";
 /// On a scatter that never stores to one cell twice.
 constexpr llvm::StringLiteral kUniqueAttr = "unique";
 
-/// On a reduction that only unusual values reach, such as Inf.
+/// On a reduction or kernel that only unusual values reach, such as Inf.
 constexpr llvm::StringLiteral kRareAttr = "rare";
 /// On a function whose memory is planned: the bytes of its arena.
 constexpr llvm::StringLiteral kArenaAttr = "kernel.arena";

@@ -1,6 +1,7 @@
 #include "passes/sparsify/loops/Sink.h"
 
 #include "mlir/IR/Matchers.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -11,9 +12,9 @@ namespace {
 /// Each store has a place in an array that exists before the loops start.
 class ArraySink : public Sink {
 public:
-  ArraySink(TileBuilder &builder, Schedule &schedule)
+  ArraySink(TileBuilder &builder, Schedule &schedule, ValueRange results)
       : builder(builder), schedule(schedule), kernel(schedule.kernel),
-        pattern(sharedPattern(kernel)) {}
+        pattern(sharedPattern(kernel)), results(results) {}
 
   Value sharedVariable() const override {
     ComputeOp op = kernel;
@@ -24,7 +25,7 @@ public:
     constexpr int64_t kLongEnough = 16;
     Value best;
     int64_t longest = 0;
-    for (Value variable : op.getVariables()) {
+    for (Value variable : schedule.order()) {
       if (!llvm::is_contained(op.getStore().getCoordinates(), variable) ||
           (variable != op.getVariables().front() && !schedule.drivers.of(variable).isRange()))
         continue;
@@ -39,6 +40,8 @@ public:
   }
 
   void prepare(Value /*chunks*/) override {
+    if (!results.empty())
+      return;
     for (auto [number, type] : llvm::enumerate(kernel.getResultTypes()))
       results.push_back(kernel.isMap() ? blank(type) : startFrom(kernel.getInits()[number], type));
   }
@@ -59,8 +62,24 @@ public:
         earlier.push_back(builder.loadTile(getElementTypeOrSelf(result), array, position, holds));
       values = generator.combine(kernel.getCombiner(), earlier, values);
     }
-    for (auto [value, array] : llvm::zip(values, arrays))
-      builder.storeTile(value, array, position, holds);
+    auto storeAll = [&] {
+      for (auto [value, array] : llvm::zip(values, arrays))
+        builder.storeTile(value, array, position, holds);
+    };
+    Value end = pattern && builder.shape.tailMask && !schedule.flatAccess(kernel)
+                    ? generator.endOfShare(*schedule.accesses.of(pattern))
+                    : nullptr;
+    if (!end)
+      return storeAll();
+    // A whole vector is quicker than a masked one, and the next rows overwrite what is too much.
+    Value overruns =
+        builder.less(end, builder.add(position.scalar(), builder.index(builder.shape.width)));
+    builder.ifThen(builder.unlikely(overruns), storeAll);
+    builder.ifThen(builder.negate(overruns), [&] {
+      llvm::SaveAndRestore shape(builder.shape);
+      builder.shape.useAllLanes();
+      storeAll();
+    });
   }
 
   Values finish() override { return results; }
@@ -106,8 +125,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Sink> createArraySink(TileBuilder &builder, Schedule &schedule) {
-  return std::make_unique<ArraySink>(builder, schedule);
+std::unique_ptr<Sink> createArraySink(TileBuilder &builder, Schedule &schedule,
+                                      ValueRange results) {
+  return std::make_unique<ArraySink>(builder, schedule, results);
 }
 
 } // namespace spcc::loops

@@ -5,6 +5,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -99,17 +100,24 @@ Tile Generator::positionOf(Operation *reference) {
   return advance(*schedule.accesses.of(reference)).at;
 }
 
+std::pair<Value, Tile> Generator::placeOf(ReadOp read) {
+  if (isPacked(read))
+    return {panels[read], offsetInPanel(read)};
+  return {builder.make<ValuesOp>(read.getTensor()),
+          offsetOf({read.getTensor(), read.getCoordinates()}, read.getGuarded())};
+}
+
 Tile Generator::evaluateRead(ReadOp read) {
-  Value array = builder.make<ValuesOp>(read.getTensor());
   if (const Access *access = schedule.accesses.of(read)) {
     Progress progress = advance(*access);
     if (progress.loadedTensor == read.getTensor())
       return progress.loaded;
-    return builder.loadTile(read.getType(), array, progress.at, progress.present);
+    return builder.loadTile(read.getType(), builder.make<ValuesOp>(read.getTensor()), progress.at,
+                            progress.present);
   }
   Tile isInside = builder.boolean(true);
   for (auto [dimension, coordinate] : llvm::enumerate(read.getCoordinates())) {
-    if (!read.getGuarded() || isVariable(coordinate))
+    if (!read.getGuarded() || isVariable(coordinate) || isPacked(read))
       continue;
     Value size = builder.size(read.getTensor(), dimension);
     isInside =
@@ -117,7 +125,10 @@ Tile Generator::evaluateRead(ReadOp read) {
           return builder.inRange(in[0], in[1]);
         }));
   }
-  Tile offset = offsetOf({read.getTensor(), read.getCoordinates()}, read.getGuarded());
+  auto [array, offset] = placeOf(read);
+  llvm::SaveAndRestore shape(builder.shape);
+  if (isPacked(read))
+    builder.shape.useAllLanes();
   return builder.loadTile(read.getType(), array, offset, isInside);
 }
 

@@ -1,5 +1,6 @@
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/loops/Passes.h"
+#include "passes/sparsify/loops/RareCases.h"
 #include "passes/sparsify/loops/ScalarOps.h"
 #include "passes/sparsify/loops/Sink.h"
 #include "passes/sparsify/loops/Threads.h"
@@ -82,6 +83,8 @@ static Value requestSlices(TileBuilder &builder, Schedule &schedule, Value chunk
   Value columnBytes = builder.index(0);
   for (ReadOp read : schedule.rowReads(access.coordinates.back())) {
     Value cells = builder.product(ArrayRef(builder.sizes(read.getTensor())).drop_front());
+    if (Value lanes = schedule.panels.laneVariable)
+      cells = builder.index(schedule.unrolling(lanes).steps());
     columnBytes = builder.add(
         columnBytes, builder.multiply(cells, builder.index(TileBuilder::byteSize(read.getType()))));
   }
@@ -98,13 +101,8 @@ static Value requestSlices(TileBuilder &builder, Schedule &schedule, Value chunk
                        builder.boolean(maySplitRows), chunks});
 }
 
-static Values lower(TileBuilder &builder, ComputeOp kernel, Storage storage, SymbolTable &symbols) {
-  uniteOperands(builder, kernel);
-  Schedule schedule(builder, kernel,
-                    kernel->getParentOfType<func::FuncOp>()->getAttrOfType<CpuAttr>(kCpuAttr));
-  std::unique_ptr<Sink> sink = isSparse(kernel.getResult(0)) && !sharedPattern(kernel)
-                                   ? createEntrySink(builder, kernel, storage, symbols)
-                                   : createArraySink(builder, schedule);
+static Values generate(TileBuilder &builder, Schedule &schedule, std::unique_ptr<Sink> sink) {
+  ComputeOp kernel = schedule.kernel;
   DenseMap<Value, Value> known = reduceWholeTensors(builder, schedule);
   Value shared = sink->sharedVariable();
   Value chunks = shared ? chunksFor(builder, schedule, kernel) : builder.index(1);
@@ -138,6 +136,22 @@ static Values lower(TileBuilder &builder, ComputeOp kernel, Storage storage, Sym
     });
   }
   return sink->finish();
+}
+
+static Values lower(TileBuilder &builder, ComputeOp kernel, Storage storage, SymbolTable &symbols) {
+  auto cpu = kernel->getParentOfType<func::FuncOp>()->getAttrOfType<CpuAttr>(kCpuAttr);
+  uniteOperands(builder, kernel);
+  std::optional rare = takeRareCase(builder, kernel);
+  Schedule schedule(builder, kernel, cpu);
+  Values results = generate(builder, schedule, createSink(builder, schedule, storage, symbols));
+  if (rare) {
+    builder.ifThen(builder.unlikely(rare->applies), [&] {
+      Schedule plain(builder, rare->map, cpu);
+      generate(builder, plain, createArraySink(builder, plain, results));
+    });
+    rare->map.erase();
+  }
+  return results;
 }
 
 static Values lower(TileBuilder &builder, ProcedureOp procedure) {

@@ -17,7 +17,8 @@ struct Share {
 /// Each scalar is built on demand, in the outermost loop that it can stand in.
 ///
 /// Evaluate.cpp builds scalars, Locate.cpp positions in sparse tensors,
-/// Iterate.cpp loops, Slices.cpp those over a frozen layout, and Reduce.cpp accumulators.
+/// Iterate.cpp loops, Slices.cpp those over a frozen layout, Panels.cpp packed copies, and
+/// Reduce.cpp accumulators.
 class Generator {
 public:
   /// Builds into a `kernel.parallel`. A schedule with a slicing needs its `rt::Slices`.
@@ -46,6 +47,9 @@ public:
   /// the kernel. If there is an `initial`, all hold it, and each chunk must leave them so.
   mlir::Value scratch(llvm::function_ref<mlir::Value()> count, mlir::Type element,
                       llvm::function_ref<mlir::Value()> initial = nullptr);
+
+  /// Where this chunk's entries end, if it goes through a tensor like CSR in order. Else null.
+  mlir::Value endOfShare(const Access &access);
 
   /// What a map stores at `position` of its one result. If rows come in pieces, that is where
   /// their partial sums wait.
@@ -117,6 +121,15 @@ private:
   /// Counts from `begin` to `end` in the tiles that the schedule gave `variable`.
   void tiledLoop(mlir::Value variable, mlir::Value begin, mlir::Value end, bool isShort,
                  llvm::function_ref<void(const Tile &)> inside);
+  void packPanels();
+  void pack(kernel::ReadOp read, mlir::ValueRange variables);
+  bool isPacked(kernel::ReadOp read) const {
+    return builder.shape.hasPanels && panels.contains(read);
+  }
+  Tile offsetInPanel(kernel::ReadOp read);
+  /// The array that a dense read loads from, and where.
+  std::pair<mlir::Value, Tile> placeOf(kernel::ReadOp read);
+
   void sliceLoop(Inside inside);
   void stepLoop(const Access &access, Inside inside);
   /// An array of the `rt::Slices` at these slots, as indices.
@@ -140,6 +153,8 @@ private:
   State state;
   llvm::ScopedHashTableScope<mlir::Value, Tile> outermost;
   llvm::DenseMap<const Access *, mlir::Value> maps;
+  /// For each read that the schedule packs.
+  llvm::DenseMap<mlir::Operation *, mlir::Value> panels;
 };
 
 } // namespace spcc::loops

@@ -121,6 +121,9 @@ void Generator::loop(Nest nest, Value variable, Inside inside) {
   tiledLoop(variable, sole.fiber.begin, sole.fiber.end, sole.walker, [&](const Tile &cursor) {
     if (!sole.walker) {
       bind(variable, cursor);
+      if (variable == schedule.panels.laneVariable && !cursor.isScalar())
+        packPanels();
+
     } else if (cursor.isScalar()) {
       bind(variable, sole.walker->coordinate(sole.fiber, cursor.scalar()));
       step(*sole.access,
@@ -181,6 +184,17 @@ void Generator::mergeLoop(Value variable, ArrayRef<Cursor> cursors, Inside insid
                     anyLeft, trip);
 }
 
+Value Generator::endOfShare(const Access &access) {
+  if (schedule.slicing || !isRows(formatOf(access.pattern.getType())))
+    return nullptr;
+  if (!share.variable)
+    return builder.make<ValueCountOp>(access.pattern);
+  if (access.steps.size() != 2 || share.variable != access.coordinates.front())
+    return nullptr;
+  Value lastRow = builder.subtract(share.end, builder.index(1));
+  return access.walkers.back()->children({lastRow, builder.boolean(true)}).end;
+}
+
 void Generator::prefetch(Value variable, const Tile &ahead) {
   constexpr int64_t kLineBytes = 64;
   constexpr int64_t kMostBytes = 512;
@@ -195,9 +209,9 @@ void Generator::prefetch(Value variable, const Tile &ahead) {
         bind(coordinate, builder.index(0));
       }
     int64_t bytes = std::min(count * TileBuilder::byteSize(read.getType()), kMostBytes);
-    Tile offset = offsetOf({read.getTensor(), read.getCoordinates()});
+    auto [array, offset] = placeOf(read);
     for (Value first : offset.parts) {
-      Value address = builder.at(builder.make<ValuesOp>(read.getTensor()), read.getType(), first);
+      Value address = builder.at(array, read.getType(), first);
       for (int64_t line = 0; line < bytes; line += kLineBytes)
         builder.make<LLVM::Prefetch>(builder.field(address, line), /*rw=*/0, /*hint=*/3,
                                      /*cache=*/1);
@@ -218,8 +232,10 @@ void Generator::tiledLoop(Value variable, Value begin, Value end, bool isShort,
   auto tile = [&](Value first, Unrolling unrolling, Value liveLanes) {
     Scope scope(*this);
     builder.shape.take(variable, unrolling);
-    if (liveLanes)
+    if (liveLanes) {
       builder.shape.tailMask = builder.firstLanes(liveLanes, unrolling.width);
+      builder.shape.tailLanes = getConstantIntValue(liveLanes).value_or(0);
+    }
     inside(unrolling.steps() > 1 ? builder.stepsFrom(first, unrolling.width > 1) : first);
   };
   auto tiles = [&](Value last, Unrolling unrolling, bool isMasked) {

@@ -2,9 +2,6 @@
 
 #include "passes/sparsify/kernel/Combiner.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/IR/Matchers.h"
-
 using namespace mlir;
 using namespace spcc::kernel;
 
@@ -14,10 +11,7 @@ namespace spcc::loops {
 constexpr int64_t kShortestVectorReduction = 8;
 /// Independent chains that hide the latency of a floating-point addition.
 constexpr unsigned kChains = 4;
-/// Where each lane is loaded by itself, more of them only add padding.
-constexpr unsigned kGatheredLanes = 8;
-
-static int64_t knownExtent(Value variable) {
+int64_t knownExtent(Value variable) {
   return getConstantIntValue(extentOf(variable)).value_or(std::numeric_limits<int32_t>::max());
 }
 
@@ -25,16 +19,12 @@ static unsigned vectorsFor(Value variable, unsigned width, unsigned most) {
   return std::clamp<int64_t>(llvm::divideCeil(knownExtent(variable), width), 1, most);
 }
 
-static bool mayBeFrozen(Value tensor) {
-  Operation *op = tensor.getDefiningOp();
-  if (auto convert = dyn_cast_if_present<ConvertOp>(op))
-    return mayBeFrozen(convert.getSource());
-  return op ? isa<ConstantOp>(op) : isa<func::FuncOp>(tensor.getParentBlock()->getParentOp());
-}
-
 Schedule::Schedule(TileBuilder &builder, ComputeOp kernel, CpuAttr cpu)
     : kernel(kernel), cpu(cpu), accesses(builder, kernel), drivers(kernel, accesses, dependencies),
       kernelOrder(kernel.getVariables()) {
+  builder.cpu = cpu;
+  if (kernel->hasAttr(kRareAttr))
+    return;
   if (!kernelOrder.empty())
     scheduleKernel();
   kernel.walk([&](ReduceOp reduce) { scheduleReduction(reduce); });
@@ -143,7 +133,7 @@ unsigned Schedule::countReads(Operation *root, Value variable, Motion motion) {
 SmallVector<ReduceOp> Schedule::reductionsOver(Operation *root, Value variable) {
   SmallVector<ReduceOp> found;
   root->walk([&](ReduceOp reduce) {
-    if (reduce != root && dependencies.of(reduce).contains(variable))
+    if (reduce != root && !reduce->hasAttr(kRareAttr) && dependencies.of(reduce).contains(variable))
       found.push_back(reduce);
   });
   return found;
@@ -220,19 +210,55 @@ void Schedule::scheduleKernel() {
     return;
   jamRows(variable);
 
-  // One panel of the operands that lanes run along stays in cache for all rows.
-  bool sharesPanels = llvm::any_of(reductions, [&](ReduceOp reduce) {
-    return reduce
-        .walk([&](ReadOp read) {
-          const Dependencies::Variables &used = dependencies.of(read.getResult());
-          bool isShared = used.contains(variable) && !used.contains(kernelOrder.front());
-          return isShared ? WalkResult::interrupt() : WalkResult::advance();
-        })
-        .wasInterrupted();
+  if (accesses.size() == 0)
+    packSharedReads(variable);
+}
+
+void Schedule::packSharedReads(Value laneVariable) {
+  constexpr double kEnoughReuse = 24;
+  constexpr double kNearBytes = 64 << 10;
+  constexpr double kLargestPanel = 2 << 20;
+  auto isRepeatedBy = [&](ReadOp read, Value variable) {
+    return !dependencies.has(read, variable);
+  };
+  auto isWorthPacking = [&](ReadOp read) {
+    if (!dependencies.has(read, laneVariable) || !isa<ReduceOp>(read->getParentOp()) ||
+        read->getParentOp()->getParentOp() != kernel)
+      return false;
+    double reuse = 1;
+    for (Value variable : kernelOrder)
+      reuse *= isRepeatedBy(read, variable) ? static_cast<double>(knownExtent(variable)) : 1;
+    auto laneBytes = static_cast<double>(TileBuilder::byteSize(read.getType()));
+    for (Value variable : Nest(read->getParentOp()).variables()) {
+      if (!drivers.of(variable).drivers.empty() ||
+          kernel.getBody().isAncestor(extentOf(variable).getParentRegion()))
+        return false;
+      laneBytes *= static_cast<double>(getConstantIntValue(extentOf(variable)).value_or(1024));
+    }
+    Unrolling lanes = unrolling(laneVariable);
+    bool isFineInPlace = !read.getGuarded() &&
+                         dependencies.motion(Reference{read.getTensor(), read.getCoordinates()},
+                                             laneVariable) == Motion::Consecutive &&
+                         (knownExtent(laneVariable) <= lanes.steps() ||
+                          laneBytes * static_cast<double>(knownExtent(laneVariable)) <= kNearBytes);
+    return reuse >= kEnoughReuse && !isFineInPlace && laneBytes * lanes.steps() <= kLargestPanel;
+  };
+  kernel.walk([&](ReadOp read) {
+    auto isAlike = [&](Value variable) {
+      return isRepeatedBy(read, variable) == isRepeatedBy(panels.reads.front(), variable);
+    };
+    if (isWorthPacking(read) && (panels.reads.empty() || llvm::all_of(kernelOrder, isAlike)))
+      panels.reads.push_back(read);
   });
-  if (sharesPanels && accesses.size() == 0 &&
-      getConstantIntValue(extentOf(variable)) > unrollings[variable].steps())
-    std::rotate(kernelOrder.begin(), kernelOrder.end() - 1, kernelOrder.end());
+  if (panels.reads.empty())
+    return;
+  panels.laneVariable = laneVariable;
+  llvm::SmallSetVector<Value, 8> order;
+  for (Value variable : kernelOrder)
+    if (!isRepeatedBy(panels.reads.front(), variable))
+      order.insert(variable);
+  order.insert_range(kernelOrder);
+  kernelOrder.assign(order.begin(), order.end());
 }
 
 void Schedule::jamRows(Value laneVariable) {
@@ -273,96 +299,6 @@ void Schedule::scheduleReduction(ReduceOp reduce) {
   // Each chain costs a step at the end, which only a chain of some length repays.
   unrollings[variable] = {.vectors = vectorsFor(variable, width * kChains, kChains),
                           .width = width};
-}
-
-bool Schedule::canSlice(const Access &access, Value row) {
-  Value column = access.coordinates.back();
-  if (access.steps.size() != 2 || access.coordinates.front() != row || !isVariable(column))
-    return false;
-  Nest nest = Nest::of(column);
-  const Cover &cover = drivers.of(column);
-  bool isAlone = llvm::none_of(accesses.within(nest.get()), [&](const Access *other) {
-    return other != &access && drivers.listingStep(*other, column);
-  });
-  return cover.soleAccess() == &access && cover.isExact && isAlone && !nest->hasAttr(kRareAttr) &&
-         nest.variables().size() == (nest.get() == kernel ? 2 : 1);
-}
-
-std::optional<Unrolling> Schedule::slotsOfSlice() {
-  Value row = slicing->row;
-  bool runTogether =
-      slicing->accesses.size() == accesses.size() && canWiden(kernel, row) &&
-      llvm::all_of(slicing->accesses, [&](const Access *access) {
-        Value column = access->coordinates.back();
-        Nest nest = Nest::of(column);
-        return nest.get() != kernel && canWiden(nest, column) &&
-               llvm::all_of(nest.body(), [](Operation &op) { return op.getNumRegions() == 0; });
-      });
-  if (runTogether && kernelOrder.size() == 1 &&
-      reductionsOver(kernel, row).size() == slicing->accesses.size()) {
-    unsigned width = std::min(laneCount(kernel, row), kGatheredLanes);
-    if (width > 1)
-      return Unrolling{.vectors = kGatheredLanes / width, .width = width};
-  }
-  Unrolling lanes = unrolling(kernelOrder.back());
-  if (runTogether && kernelOrder.size() > 1 && lanes.width > 1)
-    return Unrolling{.rows = std::clamp(cpu.getVectorRegisters() / 2 / lanes.vectors, 1U, 8U)};
-  bool readsRows = llvm::any_of(slicing->accesses, [&](const Access *access) {
-    return !rowReads(access->coordinates.back()).empty();
-  });
-  return readsRows ? std::optional(Unrolling()) : std::nullopt;
-}
-
-ReduceOp Schedule::resumableReduction() {
-  auto reduce = dyn_cast<ReduceOp>(Nest::of(slicing->accesses.front()->coordinates.back()).get());
-  bool canWait = reduce && accesses.size() == 1 && reduce->getParentOp() == kernel &&
-                 kernel.getNumResults() == 1 && reduce.getValues().size() == 1 &&
-                 reduce.getCount().use_empty() &&
-                 reduce.getValues()[0].getType() == getElementTypeOrSelf(kernel.getResult(0)) &&
-                 dependencies.of(reduce).size() == kernelOrder.size() && kernelOrder.size() > 1;
-  return canWait ? reduce : nullptr;
-}
-
-bool Schedule::slice() {
-  auto all = accesses.within(kernel);
-  if (all.empty() || kernelOrder.empty() || !kernel.isMap() ||
-      !(sharedPattern(kernel) || matchPattern(kernel.getStore().getWhere(), m_One())))
-    return false;
-  Slicing found{kernelOrder.front(), {}};
-  for (const Access *access : all)
-    if (canSlice(*access, found.row) &&
-        (found.accesses.empty() || access->pattern == found.accesses.front()->pattern))
-      found.accesses.push_back(access);
-  if (found.accesses.empty() || !mayBeFrozen(found.accesses.front()->pattern))
-    return false;
-  // Rows come in any order, and origins are positions in CSR.
-  const Access &first = *found.accesses.front();
-  bool needsOrigins = sharedPattern(kernel) || llvm::any_of(all, [&](const Access *access) {
-                        return llvm::any_of(access->readTensors,
-                                            [&](Value tensor) { return tensor != first.pattern; });
-                      });
-  bool searchesRows = llvm::any_of(all, [&](const Access *access) {
-    return !llvm::is_contained(found.accesses, access) && drivers.listingStep(*access, found.row);
-  });
-  bool storesElsewhere = sharedPattern(kernel) &&
-                         !llvm::is_contained(found.accesses, accesses.of(sharedPattern(kernel)));
-  if (searchesRows || storesElsewhere ||
-      (needsOrigins && !isRows(formatOf(first.pattern.getType()))))
-    return false;
-
-  slicing = found;
-  std::optional slots = slotsOfSlice();
-  if (!slots) {
-    slicing.reset();
-    return false;
-  }
-  unrollings[found.row] = *slots;
-  for (const Access *access : found.accesses)
-    unrollings.erase(access->coordinates.back());
-  if (knownExtent(first.coordinates.back()) <= 1 << 16)
-    slicing->coordinateWidth = 16;
-  slicing->resumable = resumableReduction();
-  return true;
 }
 
 } // namespace spcc::loops

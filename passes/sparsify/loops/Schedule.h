@@ -4,6 +4,12 @@
 
 namespace spcc::loops {
 
+/// Where each lane is loaded by itself, more of them only add padding.
+constexpr unsigned kGatheredLanes = 8;
+
+/// A dynamic extent counts as long.
+int64_t knownExtent(mlir::Value variable);
+
 /// A kernel's way through the slices of a frozen matrix, which `rt::Slices` describes.
 struct Slicing {
   /// The outermost variable. Its unrolling is the height of a slice.
@@ -13,6 +19,13 @@ struct Slicing {
   unsigned coordinateWidth = 32;
   /// The reduction that can stop in the middle of a row and go on later, if there is one.
   kernel::ReduceOp resumable = {};
+};
+
+/// Dense reads that later loops repeat. Each tile of the lanes first copies what they need side by
+/// side, where it suits the cache and needs no mask, guard or gather.
+struct Panels {
+  mlir::Value laneVariable;
+  llvm::SmallVector<kernel::ReadOp> reads;
 };
 
 /// Fits a kernel's loops to a CPU: which run on vectors, how many accumulators
@@ -27,6 +40,7 @@ public:
   Accesses accesses;
   Drivers drivers;
   std::optional<Slicing> slicing;
+  Panels panels;
 
   /// Changes to a schedule for a frozen matrix, if the kernel can gain from one.
   bool slice();
@@ -57,6 +71,8 @@ private:
   /// For a loop that one access drives, or a flat nest.
   void scheduleEntries(kernel::Nest nest);
   void jamRows(mlir::Value laneVariable);
+  void packSharedReads(mlir::Value laneVariable);
+  void packWideRows();
   bool canSlice(const Access &access, mlir::Value row);
   /// How the rows of a slice run side by side. Null if slices would gain nothing.
   std::optional<Unrolling> slotsOfSlice();

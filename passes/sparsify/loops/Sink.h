@@ -28,8 +28,9 @@ public:
   virtual Values finish() = 0;
 };
 
-/// For results that are dense, or that share an operand's pattern.
-std::unique_ptr<Sink> createArraySink(TileBuilder &builder, Schedule &schedule);
+/// For results that are dense, or that share an operand's pattern. They are new unless given.
+std::unique_ptr<Sink> createArraySink(TileBuilder &builder, Schedule &schedule,
+                                      mlir::ValueRange results = {});
 
 /// For a sparse result with a pattern of its own.
 std::unique_ptr<Sink> createEntrySink(TileBuilder &builder, kernel::ComputeOp kernel,

@@ -167,6 +167,27 @@ Value TileBuilder::gatherByLanes(Type element, Value array, Value positions) {
   return make<vector::FromElementsOp>(VectorType::get(shape.width, element), lanes);
 }
 
+Value TileBuilder::loadInPieces(Type element, Value address) {
+  Value vector = zero(VectorType::get(shape.width, element));
+  for (int64_t first = 0, count = 0; first < shape.tailLanes; first += count) {
+    count = static_cast<int64_t>(std::bit_floor<uint64_t>(shape.tailLanes - first));
+    Value piece = load(VectorType::get(count, element), at(address, element, index(first)));
+    auto sources = llvm::map_to_vector(llvm::seq<int64_t>(shape.width), [&](int64_t lane) {
+      return lane < first || lane >= first + count ? lane : shape.width + lane - first;
+    });
+    vector = make<vector::ShuffleOp>(vector, piece, sources);
+  }
+  return vector;
+}
+
+void TileBuilder::storeInPieces(Value vector, Value address) {
+  for (int64_t first = 0, count = 0; first < shape.tailLanes; first += count) {
+    count = static_cast<int64_t>(std::bit_floor<uint64_t>(shape.tailLanes - first));
+    store(make<vector::ShuffleOp>(vector, vector, llvm::to_vector(llvm::seq(first, first + count))),
+          at(address, getElementTypeOrSelf(vector), index(first)));
+  }
+}
+
 Value TileBuilder::mask(const Tile &condition, unsigned row, unsigned vector) {
   Value lanes = part(condition, row, vector, /*asVector=*/true);
   if (shape.tailMask && vector + 1 == shape.vectors)
@@ -204,6 +225,8 @@ Tile TileBuilder::loadTile(Type element, Value array, const Tile &position, cons
       if (position.lanes != Motion::Consecutive) {
         result.parts.push_back(fromMemory(
             make<LLVM::masked_gather>(held, address, lanes, zero(held), alignment), type));
+      } else if (lanes && isTrue(condition) && shape.tailLanes != 0 && !cpu.getHasMaskedMemory()) {
+        result.parts.push_back(loadInPieces(element, address));
       } else if (lanes) {
         result.parts.push_back(fromMemory(
             make<LLVM::MaskedLoadOp>(held, address, lanes, zero(held), alignment), type));
@@ -238,6 +261,9 @@ void TileBuilder::storeTile(const Tile &value, Value array, const Tile &position
       Value address = partAddress(element, array, position, row, vector);
       if (position.lanes != Motion::Consecutive) {
         make<LLVM::masked_scatter>(toMemory(stored), address, lanes, alignment);
+      } else if (lanes && isTrue(condition) && shape.tailLanes != 0 && cpu.getVectorBits() < 512) {
+        // Before AVX-512, a masked store may take dozens of cycles.
+        storeInPieces(stored, address);
       } else if (lanes) {
         make<LLVM::MaskedStoreOp>(toMemory(stored), address, lanes, alignment);
       } else {

@@ -28,11 +28,16 @@ struct TileShape {
   unsigned width = 1;
   /// The live lanes of the last vector. Null if all are.
   mlir::Value tailMask;
+  /// How many those are, or zero if that is not constant.
+  unsigned tailLanes = 0;
   /// Whether the loop's variable is in range in the other lanes too.
   bool deadLanesAreInRange = false;
+  /// Whether the panels for these lanes are packed.
+  bool hasPanels = false;
 
   /// Gives a loop the lanes, or the rows, if its unrolling needs them.
   void take(mlir::Value variable, Unrolling unrolling);
+  void useAllLanes() { std::tie(tailMask, tailLanes) = std::pair(nullptr, 0); }
 };
 
 /// One scalar of a kernel's body, over the iterations of a tile. It takes
@@ -58,6 +63,7 @@ public:
   using MemoryBuilder::MemoryBuilder;
 
   TileShape shape;
+  kernel::CpuAttr cpu;
 
   /// Runs `compute` on scalars or on vectors, once for each part of the result.
   Tiles applyAll(llvm::ArrayRef<Tile> operands, Body compute);
@@ -99,6 +105,9 @@ private:
   mlir::Value laneNumbers(mlir::Type element, unsigned width);
   /// One lane of an index vector, computed in scalars as far as that is possible.
   mlir::Value laneOf(mlir::Value vector, unsigned lane);
+  /// The first lanes of a vector, in pieces whose lengths are powers of two.
+  mlir::Value loadInPieces(mlir::Type element, mlir::Value address);
+  void storeInPieces(mlir::Value vector, mlir::Value address);
   mlir::Value gatherByLanes(mlir::Type element, mlir::Value array, mlir::Value positions);
 };
 

@@ -1,6 +1,7 @@
 #include "passes/sparsify/loops/Unions.h"
 
 #include "passes/sparsify/loops/Access.h"
+#include "passes/sparsify/plan/Expression.h"
 #include "runtime/Abi.h"
 
 using namespace mlir;
@@ -55,12 +56,6 @@ static void moveOnto(TileBuilder &builder, ComputeOp map, Value pattern, Value u
   }
 }
 
-static void eraseDeadOps(ComputeOp map) {
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(map.getBody().front())))
-    if (isOpTriviallyDead(&op))
-      op.erase();
-}
-
 void uniteOperands(TileBuilder &builder, ComputeOp map) {
   SmallVector<StoredOp> terms;
   StoreOp store = map.getStore();
@@ -76,7 +71,7 @@ void uniteOperands(TileBuilder &builder, ComputeOp map) {
   Value united = patterns.front();
   Value where = store.getWhere();
   where.replaceAllUsesWith(inside.boolean(true));
-  eraseDeadOps(map);
+  plan::eraseDeadCode(map);
   for (Value next : patterns.getArrayRef().drop_front()) {
     Value earlier = united;
     united = builder
