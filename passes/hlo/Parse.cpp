@@ -7,6 +7,7 @@
 #include "passes/hlo/text/Translate.h"
 
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Verifier.h"
@@ -101,7 +102,7 @@ void tidyAttributes(ModuleOp module, const Text &text) {
 } // namespace
 
 OwningOpRef<ModuleOp> parse(const llvm::SourceMgr &sources, MLIRContext *context) {
-  context->loadDialect<HloDialect, sparse_tensor::SparseTensorDialect, tensor::TensorDialect>();
+  context->loadDialect<HloDialect, LLVM::LLVMDialect, sparse_tensor::SparseTensorDialect, tensor::TensorDialect>();
   loadSourceDialects(context);
 
   Text text;

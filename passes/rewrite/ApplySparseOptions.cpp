@@ -64,7 +64,7 @@ struct ApplySparseOptions : impl::ApplySparseOptionsBase<ApplySparseOptions> {
   using Base::Base;
 
   void runOnOperation() override {
-    SmallVector<func::FuncOp> entries(getOperation().getOps<func::FuncOp>());
+    SmallVector<func::FuncOp> entries = publicFunctions(getOperation());
     if (auto main = getOperation().lookupSymbol<func::FuncOp>("main"))
       entries = {main};
     for (func::FuncOp entry : entries)

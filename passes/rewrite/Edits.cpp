@@ -94,6 +94,10 @@ void replaceValue(Value old, Value replacement) {
   old.replaceAllUsesWith(replacement);
 }
 
+SmallVector<func::FuncOp> publicFunctions(ModuleOp module) {
+  return llvm::filter_to_vector(module.getOps<func::FuncOp>(), [](func::FuncOp function) { return function.isPublic(); });
+}
+
 void convertResults(func::FuncOp function) {
   Operation *end = function.front().getTerminator();
   OpBuilder builder(end);

@@ -2,6 +2,8 @@
 
 #include "passes/hlo/verify/Check.h"
 
+#include "mlir/IR/BuiltinOps.h"
+
 // Small changes and questions that several rewrites share.
 namespace spcc::rewrite {
 
@@ -15,6 +17,9 @@ std::optional<List> knownIntegers(mlir::Value tensor);
 /// Replaces a value with one whose type agrees with it, converting where a use needs that. HLO ops
 /// take a sparse tensor as it is, so that it is not made dense on the way.
 void replaceValue(mlir::Value old, mlir::Value replacement);
+
+/// The functions that become entry points.
+llvm::SmallVector<mlir::func::FuncOp> publicFunctions(mlir::ModuleOp module);
 
 /// Converts what a function returns to the types of its results.
 void convertResults(mlir::func::FuncOp function);

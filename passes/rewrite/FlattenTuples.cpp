@@ -122,7 +122,7 @@ private:
 
 struct FlattenTuples : impl::FlattenTuplesBase<FlattenTuples> {
   void runOnOperation() override {
-    for (auto function : getOperation().getOps<func::FuncOp>()) {
+    for (func::FuncOp function : publicFunctions(getOperation())) {
       if (failed(Flattener().run(function)))
         return signalPassFailure();
       // The parts of a tuple may agree with its type without being equal to it.

@@ -1,7 +1,9 @@
 #include "passes/rewrite/Passes.h"
 
 #include "passes/hlo/Limits.h"
+#include "passes/rewrite/Edits.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/SymbolTable.h"
 
@@ -14,6 +16,14 @@ namespace spcc::rewrite {
 #include "passes/rewrite/Passes.h.inc"
 
 namespace {
+
+/// The one function that needs no body, as the runtime has it.
+bool namesFiles(func::FuncOp function) {
+  MLIRContext *context = function.getContext();
+  return function.isExternal() && function.getName() == "getTensorFilename" &&
+         function.getFunctionType() ==
+             FunctionType::get(context, IndexType::get(context), LLVM::LLVMPointerType::get(context));
+}
 
 /// How large a function is once its calls are inlined.
 struct Extent {
@@ -57,7 +67,7 @@ private:
   LogicalResult enter(func::FuncOp function, Location from) {
     if (extents.contains(function))
       return success();
-    if (function.isExternal())
+    if (function.isExternal() && !namesFiles(function))
       return emitError(from) << "@" << function.getName() << " has no body; define it in this file";
     if (!entered.insert(function).second)
       return emitError(from) << "@" << function.getName()
@@ -107,7 +117,10 @@ private:
 /// From the top down, so that no op is copied twice.
 void inlineInto(func::FuncOp function, const Measurer &functions) {
   SmallVector<func::CallOp> calls;
-  auto note = [&](func::CallOp call) { calls.push_back(call); };
+  auto note = [&](func::CallOp call) {
+    if (!functions.calleeOf(call).isExternal())
+      calls.push_back(call);
+  };
   function.walk(note);
   while (!calls.empty()) {
     func::CallOp call = calls.pop_back_val();
@@ -127,15 +140,13 @@ struct InlineCalls : impl::InlineCallsBase<InlineCalls> {
   void runOnOperation() override {
     SymbolTable symbols(getOperation());
     Measurer measurer(symbols);
-    SmallVector<func::FuncOp> functions(getOperation().getOps<func::FuncOp>());
-    for (func::FuncOp function : functions)
-      if (function.isPublic() && failed(measurer.check(function)))
+    for (func::FuncOp function : publicFunctions(getOperation()))
+      if (failed(measurer.check(function)))
         return signalPassFailure();
-    for (func::FuncOp function : functions)
-      if (function.isPublic())
-        inlineInto(function, measurer);
-    for (func::FuncOp function : functions)
-      if (!function.isPublic())
+    for (func::FuncOp function : publicFunctions(getOperation()))
+      inlineInto(function, measurer);
+    for (auto function : llvm::make_early_inc_range(getOperation().getOps<func::FuncOp>()))
+      if (!function.isPublic() && !namesFiles(function))
         function.erase();
   }
 };

@@ -5,6 +5,7 @@
 #include "passes/hlo/text/Translate.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 
 using namespace mlir;
@@ -60,10 +61,10 @@ LogicalResult checkOp(Operation *op) {
   Location location = op->getLoc();
   if (failed(checkKnown(op->getName(), location)))
     return failure();
-  bool isFunction = isa<func::FuncOp>(op);
-  if (isFunction != isa<ModuleOp>(op->getParentOp()))
+  bool isSymbol = isa<func::FuncOp, LLVM::GlobalOp>(op);
+  if (isSymbol != isa<ModuleOp>(op->getParentOp()))
     return emitError(location) << op->getName().getStringRef()
-                               << (isFunction ? " cannot be inside a function"
+                               << (isSymbol ? " cannot be inside a function"
                                               : " must be inside a function");
   if (op->getNumSuccessors() > 0 ||
       llvm::any_of(op->getRegions(), [](Region &region) { return region.getBlocks().size() > 1; }))
