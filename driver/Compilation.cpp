@@ -4,6 +4,7 @@
 #include "codegen/MachineCode.h"
 #include "codegen/Translate.h"
 #include "driver/Diagnostics.h"
+#include "passes/hlo/Decode.h"
 #include "passes/hlo/Parse.h"
 
 #include "llvm/IR/Module.h"
@@ -46,7 +47,7 @@ LogicalResult Compilation::parse() {
         llvm::createStringError("cannot read " + options.model + ": " + text.getError().message()));
     return failure();
   }
-  sources.AddNewSourceBuffer(std::move(*text), SMLoc());
+  sources.AddNewSourceBuffer(hlo::decode(std::move(*text)), SMLoc());
   module = hlo::parse(sources, &context);
   return success(static_cast<bool>(module));
 }

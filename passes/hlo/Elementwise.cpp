@@ -119,12 +119,12 @@ bool isKindAttr(Attribute attribute) {
 
 unsigned comparedAs(StringRef type) {
   return llvm::StringSwitch<unsigned>(type)
-                          .Case("NOTYPE", AnyElement)
-                          .Case("FLOAT", Inexact)
-                          .Case("TOTALORDER", Floats)
-                          .Case("SIGNED", SignedIntegers)
-                          .Case("UNSIGNED", Booleans | UnsignedIntegers)
-                          .Default(0);
+      .Case("NOTYPE", AnyElement)
+      .Case("FLOAT", Inexact)
+      .Case("TOTALORDER", Floats)
+      .Case("SIGNED", SignedIntegers)
+      .Case("UNSIGNED", Booleans | UnsignedIntegers)
+      .Default(0);
 }
 
 Type resultElement(Kind kind, Type operand) {

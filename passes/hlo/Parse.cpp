@@ -102,7 +102,8 @@ void tidyAttributes(ModuleOp module, const Text &text) {
 } // namespace
 
 OwningOpRef<ModuleOp> parse(const llvm::SourceMgr &sources, MLIRContext *context) {
-  context->loadDialect<HloDialect, LLVM::LLVMDialect, sparse_tensor::SparseTensorDialect, tensor::TensorDialect>();
+  context->loadDialect<HloDialect, LLVM::LLVMDialect, sparse_tensor::SparseTensorDialect,
+                       tensor::TensorDialect>();
   loadSourceDialects(context);
 
   Text text;
@@ -123,7 +124,8 @@ OwningOpRef<ModuleOp> parse(const llvm::SourceMgr &sources, MLIRContext *context
   return module;
 }
 
-Attribute parseEncoding(StringRef text, RankedTensorType type, function_ref<InFlightDiagnostic()> error) {
+Attribute parseEncoding(StringRef text, RankedTensorType type,
+                        function_ref<InFlightDiagnostic()> error) {
   std::string copy = text.str();
   if (failed(prepareTokens({copy.data(), copy.size()}, [&](size_t) { return error(); })))
     return {};
@@ -131,13 +133,16 @@ Attribute parseEncoding(StringRef text, RankedTensorType type, function_ref<InFl
   sparse_tensor::SparseTensorEncodingAttr encoding;
   {
     // The parser would point into a buffer that the user has never seen.
-    ScopedDiagnosticHandler keep(type.getContext(), [&](Diagnostic &found) { mistake = found.str(); });
+    ScopedDiagnosticHandler keep(type.getContext(),
+                                 [&](Diagnostic &found) { mistake = found.str(); });
     encoding = dyn_cast_if_present<sparse_tensor::SparseTensorEncodingAttr>(
         parseAttribute(copy, type.getContext()));
   }
   if (!encoding)
     return error() << mistake, nullptr;
-  return succeeded(encoding.verifyEncoding(type.getShape(), type.getElementType(), error)) ? encoding : nullptr;
+  return succeeded(encoding.verifyEncoding(type.getShape(), type.getElementType(), error))
+             ? encoding
+             : nullptr;
 }
 
 } // namespace spcc::hlo

@@ -6,9 +6,9 @@
 
 namespace spcc::hlo {
 
-/// Reads the main buffer, which is MHLO, StableHLO or CHLO text, as a verified module of `hlo`
-/// ops, loading the dialects that it needs. Each location is a line and column of that buffer.
-/// On a mistake, reports to the context's diagnostic handler and returns null.
+/// Reads the main buffer, which is decoded MHLO, StableHLO or CHLO text, as a verified module of
+/// `hlo` ops, loading the dialects that it needs. Each location is a line and column of that
+/// buffer. On a mistake, reports to the context's diagnostic handler and returns null.
 mlir::OwningOpRef<mlir::ModuleOp> parse(const llvm::SourceMgr &sources, mlir::MLIRContext *context);
 
 /// Reads a `#sparse_tensor.encoding<...>`, in any of its spellings, that must suit a type. On a

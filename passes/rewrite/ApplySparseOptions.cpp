@@ -1,6 +1,6 @@
-#include "passes/rewrite/Passes.h"
 #include "passes/hlo/Parse.h"
 #include "passes/rewrite/Edits.h"
+#include "passes/rewrite/Passes.h"
 #include "passes/rewrite/SparseRequest.h"
 
 using namespace mlir;
@@ -17,9 +17,11 @@ namespace {
 void listSignature(InFlightDiagnostic &error, func::FuncOp function, bool results) {
   auto names = function->getAttrOfType<ArrayAttr>(kNamesAttr);
   size_t first = results ? function.getNumArguments() : 0;
-  for (auto [index, type] : llvm::enumerate(results ? function.getResultTypes() : function.getArgumentTypes())) {
+  for (auto [index, type] :
+       llvm::enumerate(results ? function.getResultTypes() : function.getArgumentTypes())) {
     error << "\n  " << (results ? "result" : "") << index << ": " << type;
-    if (StringRef name = names ? cast<StringAttr>(names[first + index]).getValue() : ""; !name.empty())
+    if (StringRef name = names ? cast<StringAttr>(names[first + index]).getValue() : "";
+        !name.empty())
       error << " (" << name << ")";
   }
 }
@@ -35,8 +37,9 @@ LogicalResult applyRequest(StringRef text, func::FuncOp function) {
   SmallVector<Type> results(function.getResultTypes());
   SmallVector<Type> &types = request->isResult ? results : arguments;
   if (request->index >= types.size() || !isa<RankedTensorType>(types[request->index])) {
-    InFlightDiagnostic missing = error() << "@" << function.getName() << " has no such tensor among its "
-                                         << types.size() << (request->isResult ? " results" : " arguments");
+    InFlightDiagnostic missing = error()
+                                 << "@" << function.getName() << " has no such tensor among its "
+                                 << types.size() << (request->isResult ? " results" : " arguments");
     listSignature(missing, function, request->isResult);
     return missing;
   }

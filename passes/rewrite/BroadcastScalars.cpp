@@ -1,5 +1,5 @@
-#include "passes/rewrite/Passes.h"
 #include "passes/rewrite/Builder.h"
+#include "passes/rewrite/Passes.h"
 
 using namespace mlir;
 using namespace spcc::hlo;

@@ -67,7 +67,8 @@ RankedTensorType Builder::tensorType(ValueRange sizes, Type element) {
 }
 
 Value Builder::apply(Kind kind, ValueRange operands, bool totalOrder) {
-  Value widest = *llvm::max_element(operands, [](Value left, Value right) { return rankOf(left) < rankOf(right); });
+  Value widest = *llvm::max_element(
+      operands, [](Value left, Value right) { return rankOf(left) < rankOf(right); });
   Values inputs = llvm::map_to_vector(operands, [&](Value operand) {
     return rankOf(operand) == 0 && rankOf(widest) > 0 ? broadcast(operand, sizes(widest)) : operand;
   });
@@ -166,7 +167,8 @@ Value Builder::dot(const DotSide &lhs, const DotSide &rhs, Type element) {
 
 void Builder::fill(Region &region, TypeRange arguments, function_ref<Values(ValueRange)> body) {
   InsertionGuard guard(*this);
-  Block *block = createBlock(&region, {}, arguments, SmallVector<Location>(arguments.size(), getLoc()));
+  Block *block =
+      createBlock(&region, {}, arguments, SmallVector<Location>(arguments.size(), getLoc()));
   make<ReturnOp>(body(block->getArguments()));
 }
 

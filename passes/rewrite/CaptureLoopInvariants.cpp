@@ -1,5 +1,5 @@
-#include "passes/rewrite/Passes.h"
 #include "passes/rewrite/Edits.h"
+#include "passes/rewrite/Passes.h"
 
 using namespace mlir;
 using namespace spcc::hlo;
@@ -31,7 +31,8 @@ void capture(WhileOp loop) {
   if (unchanged.none())
     return;
   for (unsigned index : unchanged.set_bits())
-    for (Value same : Values{loop.getCond().getArgument(index), body.getArgument(index), loop.getResult(index)})
+    for (Value same :
+         Values{loop.getCond().getArgument(index), body.getArgument(index), loop.getResult(index)})
       replaceValue(same, loop.getOperand(index));
   end->eraseOperands(unchanged);
   body.eraseArguments(unchanged);

@@ -62,9 +62,11 @@ bool appendKnown(Value tensor, int depth, List &values) {
   Operation *op = tensor.getDefiningOp();
   return op != nullptr && depth < kMaxKnownDepth && element.isIntOrIndex() &&
          appendComputed(op, count, depth, values) &&
-         llvm::all_of(llvm::drop_begin(values, start), [&](int64_t value) {
-           return fits(value, element) && value >= -kMaxSize && value <= kMaxSize;
-         });
+         llvm::all_of(
+             llvm::drop_begin(values, start),
+             [&](int64_t value) {
+               return fits(value, element) && value >= -kMaxSize && value <= kMaxSize;
+             });
 }
 
 } // namespace
@@ -95,7 +97,8 @@ void replaceValue(Value old, Value replacement) {
 }
 
 SmallVector<func::FuncOp> publicFunctions(ModuleOp module) {
-  return llvm::filter_to_vector(module.getOps<func::FuncOp>(), [](func::FuncOp function) { return function.isPublic(); });
+  return llvm::filter_to_vector(module.getOps<func::FuncOp>(),
+                                [](func::FuncOp function) { return function.isPublic(); });
 }
 
 void convertResults(func::FuncOp function) {

@@ -14,7 +14,8 @@ namespace {
 /// For ops that only guide XLA's scheduling. What follows the values, such as a token, is dropped.
 Expansion passThrough(Expander &e) {
   size_t results = e.op->getNumResults();
-  return ValueRange(e.inputs).take_front(nameOf(e.op) == "add_dependency" || results == 0 ? results : SIZE_MAX);
+  return ValueRange(e.inputs).take_front(
+      nameOf(e.op) == "add_dependency" || results == 0 ? results : SIZE_MAX);
 }
 
 Expansion makeToken(Expander &e) { return e.broadcast(e.number(e.getI1Type(), 0), e.integer(0)); }

@@ -35,8 +35,8 @@ Expansion expandAt(Expander &e, int64_t ordinal) {
   for (Region *region = e.op->getParentRegion(); !isa<func::FuncOp>(region->getParentOp());
        region = region->getParentRegion()) {
     Operation *parent = region->getParentOp();
-    if (!e.check.that(isa<IfOp, CaseOp, WhileOp>(parent), "cannot be in the body of ", nameOf(parent),
-                      "; draw the numbers first, and pass them as an operand"))
+    if (!e.check.that(isa<IfOp, CaseOp, WhileOp>(parent), "cannot be in the body of ",
+                      nameOf(parent), "; draw the numbers first, and pass them as an operand"))
       return {};
     if (isa<WhileOp>(parent))
       place.push_back(region->getArguments().back());
@@ -52,7 +52,8 @@ struct ExpandRng : impl::ExpandRngBase<ExpandRng> {
       if (op.getKind() != "rng")
         return;
       draws.push_back(op);
-      for (auto loop = op->getParentOfType<WhileOp>(); loop; loop = loop->getParentOfType<WhileOp>())
+      for (auto loop = op->getParentOfType<WhileOp>(); loop;
+           loop = loop->getParentOfType<WhileOp>())
         loops.insert(loop);
     });
     llvm::for_each(loops, countTrips);

@@ -37,6 +37,7 @@ public:
 };
 
 /// Replaces an op with its expansion, or reports why not.
-mlir::LogicalResult expand(mlir::Operation *op, llvm::function_ref<Expansion(Expander &)> expansion);
+mlir::LogicalResult expand(mlir::Operation *op,
+                           llvm::function_ref<Expansion(Expander &)> expansion);
 
 } // namespace spcc::rewrite

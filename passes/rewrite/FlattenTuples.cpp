@@ -1,5 +1,5 @@
-#include "passes/rewrite/Passes.h"
 #include "passes/rewrite/Edits.h"
+#include "passes/rewrite/Passes.h"
 
 using namespace mlir;
 using namespace spcc::hlo;
@@ -75,7 +75,8 @@ private:
                                           "optimization_barrier", "trace"},
                                          kind),
                       "cannot take or give a tuple") &&
-           replace(op, rebuild(op, partsOf(op->getOperands()), flatten(op->getResultTypes()))->getResults());
+           replace(op, rebuild(op, partsOf(op->getOperands()), flatten(op->getResultTypes()))
+                           ->getResults());
   }
 
   bool visitElement(DerivedOp op) {
@@ -87,7 +88,8 @@ private:
         !check.types("the result", op.getResultTypes(), tuple.getType(index)))
       return false;
     Values tensors = partsOf(op.getOperands());
-    return replace(op, ValueRange(tensors).drop_front(flatten(tuple.getTypes().take_front(index)).size()));
+    return replace(
+        op, ValueRange(tensors).drop_front(flatten(tuple.getTypes().take_front(index)).size()));
   }
 
   Values partsOf(ValueRange values) const {

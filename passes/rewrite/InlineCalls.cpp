@@ -21,8 +21,8 @@ namespace {
 bool namesFiles(func::FuncOp function) {
   MLIRContext *context = function.getContext();
   return function.isExternal() && function.getName() == "getTensorFilename" &&
-         function.getFunctionType() ==
-             FunctionType::get(context, IndexType::get(context), LLVM::LLVMPointerType::get(context));
+         function.getFunctionType() == FunctionType::get(context, IndexType::get(context),
+                                                         LLVM::LLVMPointerType::get(context));
 }
 
 /// How large a function is once its calls are inlined.

@@ -15,7 +15,9 @@ bool isFullEncoding(StringRef format) { return format.contains("->") || format.c
 std::string completeEncoding(StringRef format) {
   if (format.starts_with("#"))
     return format.str();
-  return ("#sparse_tensor.encoding<{" + Twine(format.starts_with("(") ? "map = " : "") + format + "}>").str();
+  return ("#sparse_tensor.encoding<{" + Twine(format.starts_with("(") ? "map = " : "") + format +
+          "}>")
+      .str();
 }
 
 /// The levels of the last two dimensions, which are {0} and {1}, or nothing.
@@ -28,8 +30,8 @@ std::string matrixLevels(StringRef format) {
     return "{0}: compressed, {1}: compressed";
   uint16_t rows = 0;
   uint16_t columns = 0;
-  if (!format.consume_front("bsr") || format.consumeInteger(10, rows) || !format.consume_front("x") ||
-      format.getAsInteger(10, columns) || rows == 0 || columns == 0)
+  if (!format.consume_front("bsr") || format.consumeInteger(10, rows) ||
+      !format.consume_front("x") || format.getAsInteger(10, columns) || rows == 0 || columns == 0)
     return "";
   // A block dimension of size 1 needs no level of its own.
   auto outer = [](StringRef dimension, unsigned size) {
@@ -61,8 +63,10 @@ Expected<SparseRequest> SparseRequest::parse(StringRef text) {
   if (position.getAsInteger(10, request.index))
     return createStringError("'" + text + "' is not N=FORMAT or resultN=FORMAT, such as 0=csr");
   request.format = isFullEncoding(format) ? format.trim().str() : format.trim().lower();
-  if (!isFullEncoding(format) && !suitsAnyRank(request.format) && matrixLevels(request.format).empty())
-    return createStringError("'" + format + "' is not csr, csc, dcsr, coo, csf, bsrRxC (such as "
+  if (!isFullEncoding(format) && !suitsAnyRank(request.format) &&
+      matrixLevels(request.format).empty())
+    return createStringError("'" + format +
+                             "' is not csr, csc, dcsr, coo, csf, bsrRxC (such as "
                              "bsr4x4) or a #sparse_tensor.encoding<{...}>");
   return request;
 }

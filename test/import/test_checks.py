@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 
-from program import Program
+from self_checking import Program
 
 
 def ulps_from(values, count):

@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 
-from program import FLOATS, SIGNED, UNSIGNED, Program
+from self_checking import FLOATS, SIGNED, UNSIGNED, Program
 
 COMPARISONS = {
     "EQ": np.equal,

@@ -6,7 +6,7 @@ import unittest
 import numpy as np
 import scipy.linalg
 
-from program import Program, listed, type_of
+from self_checking import Program, listed, type_of
 
 
 def adjoint(matrices):

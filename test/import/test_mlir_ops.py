@@ -1,6 +1,5 @@
 """The ops of MLIR's sparse_tensor and tensor dialects give what MLIR's own sparsifier gives."""
 
-import re
 import unittest
 
 import numpy as np
@@ -57,7 +56,8 @@ class MlirOps(Workspace):
         self.write("mlir.mlir", ENCODINGS + main + PRINT)
         return self.call("spcc", "run", "model.mlir", "--output", "y.npy", *flags, status=status)
 
-    def assert_agree(self, body):
+    def assert_agree(self, body, used=COUNT):
+        """MLIR leaves the result undefined past the `used` elements."""
         self.run_spcc(body)
         self.call(f"{LLVM}/bin/mlir-opt", "--sparsifier", "mlir.mlir", "-o", "lowered.mlir")
         printed = self.call(
@@ -67,9 +67,9 @@ class MlirOps(Workspace):
             "--entry-point-result=void",
             f"--shared-libs={LLVM}/lib/libmlir_c_runner_utils.so",
         )
-        expected = np.float64(re.findall(r"[-\d.]+", printed))
+        expected = np.float64(printed.strip("( )\n").split(",")[:used])
         self.assertTrue(expected.any())
-        np.testing.assert_array_equal(np.load(self.folder / "y.npy"), expected)
+        np.testing.assert_array_equal(np.load(self.folder / "y.npy")[:used], expected)
 
     def test_assemble_and_concatenate(self):
         self.assert_agree(
@@ -83,9 +83,12 @@ class MlirOps(Workspace):
             %bottom = sparse_tensor.convert %literal : tensor<1x4xf64> to tensor<1x4xf64, #CSR>
             %both = sparse_tensor.concatenate %top, %bottom {dimension = 0 : index}
               : tensor<2x4xf64, #CSR>, tensor<1x4xf64, #CSR> to tensor<3x4xf64, #CSR>
-            %matrix = tensor.cast %both : tensor<3x4xf64, #CSR> to tensor<?x?xf64, #CSR>
+            %dense = sparse_tensor.convert %both : tensor<3x4xf64, #CSR> to tensor<3x4xf64>
+            %any = tensor.cast %dense : tensor<3x4xf64> to tensor<?x?xf64>
+            %matrix = sparse_tensor.convert %any : tensor<?x?xf64> to tensor<?x?xf64, #CSR>
             """
-            + VALUES
+            + VALUES,
+            used=5,
         )
 
     def test_insert_count_and_measure(self):
@@ -106,7 +109,7 @@ class MlirOps(Workspace):
         self.write("a.mtx", FILE)
         self.assertIn("TENSOR<N>", self.run_spcc(READ + VALUES, status=1))
         self.environment |= {"TENSOR0": "a.mtx", "TENSOR1": "copy.tns"}
-        self.assert_agree(READ + VALUES)
+        self.assert_agree(READ + VALUES, used=3)
         self.run_spcc(
             READ
             + f"""

@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 
-from program import Program, type_of
+from self_checking import Program, type_of
 
 
 def sparse_type(shape, levels):

@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 
-from program import Program, binary_region, listed, type_of
+from self_checking import Program, binary_region, listed, type_of
 
 MATRIX = "tensor<?x?xf32>"
 

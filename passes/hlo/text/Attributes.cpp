@@ -80,8 +80,8 @@ void Attributes::flatten(DictionaryAttr attributes) {
   for (NamedAttribute attribute : attributes) {
     StringRef name = attribute.getName();
     auto nested = dyn_cast<DictionaryAttr>(attribute.getValue());
-    if (nested &&
-        (name.ends_with("_numbers") || name.ends_with("backend_config") || name == "mhlo.attributes" || name == "window"))
+    if (nested && (name.ends_with("_numbers") || name.ends_with("backend_config") ||
+                   name == "mhlo.attributes" || name == "window"))
       flatten(nested);
     else
       given.set(name, attribute.getValue());

@@ -65,7 +65,7 @@ LogicalResult checkOp(Operation *op) {
   if (isSymbol != isa<ModuleOp>(op->getParentOp()))
     return emitError(location) << op->getName().getStringRef()
                                << (isSymbol ? " cannot be inside a function"
-                                              : " must be inside a function");
+                                            : " must be inside a function");
   if (op->getNumSuccessors() > 0 ||
       llvm::any_of(op->getRegions(), [](Region &region) { return region.getBlocks().size() > 1; }))
     return emitError(location)

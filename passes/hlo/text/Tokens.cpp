@@ -12,12 +12,15 @@ namespace spcc::hlo {
 namespace {
 
 constexpr StringLiteral kEncoding = "#sparse_tensor.encoding";
+constexpr StringLiteral kMesh = "sdy.mesh";
 
 /// The number of elements, if `rest` starts like `> : tensor<2x3xi1>`.
 std::optional<uint64_t> booleanCount(StringRef rest) {
   auto skip = [&](StringRef word) {
     rest = rest.ltrim();
-    return rest.consume_front(word);
+    bool isThere = rest.consume_front(word);
+    rest = rest.ltrim();
+    return isThere;
   };
   if (!skip(">") || !skip(":") || !skip("tensor") || !skip("<"))
     return std::nullopt;
@@ -38,10 +41,6 @@ public:
                          "(in JAX, lowered.as_text() or exported.mlir_module())";
     if (size_t zero = text.find('\0'); zero != StringRef::npos)
       return error(zero) << "a NUL byte: the model must be text, saved as UTF-8";
-    if (text.starts_with("\xEF\xBB\xBF"))
-      blank(0, 3);
-    for (size_t end = text.find('\r'); end != StringRef::npos; end = text.find('\r', end + 1))
-      buffer[end] = text.substr(end + 1).starts_with("\n") ? ' ' : '\n';
     while (at < text.size())
       if (failed(scanToken()))
         return failure();
@@ -117,9 +116,8 @@ private:
       return error(start) << "an op may have at most " << kMaxResults << " results";
     if (word.starts_with("#") || word.starts_with("!"))
       return blanking == 0 ? scanAlias(word) : success();
-    if (word == "sdy.mesh") {
-      at = lineEnd();
-      blank(start, at);
+    if (word == kMesh) {
+      mesh = start;
     } else if (word == "sdy.sharding_constraint" || word == "sdy.reshard") {
       overwrite(word, "mhlo.copy");
       inSharding = true;
@@ -160,6 +158,11 @@ private:
       if (groups.empty() && defined != nullptr)
         return {bracket, Action::Blank, definition};
     }
+    // A mesh is a name, axes in angle brackets, and perhaps attributes.
+    if (bracket == '<' && mesh)
+      return {bracket, Action::Blank, *std::exchange(mesh, std::nullopt)};
+    if (bracket == '{' && meshEnd != nullptr && previous.data() == meshEnd)
+      return {bracket, Action::Blank, start};
     if (bracket != '<')
       return {bracket, Action::Keep, start};
     if (std::exchange(inSharding, false))
@@ -193,6 +196,8 @@ private:
       if (earlier == "(" && previous.starts_with("\"") && groups.size() + 1 == blanking &&
           text.slice(group.start, offsetOf(earlier)) == "loc")
         names.try_emplace(value, previous.trim('"'));
+      if (text.substr(group.start).starts_with(kMesh))
+        meshEnd = &buffer[at - 1];
       blank(group.start, at);
       blanking = 0;
     }
@@ -257,6 +262,9 @@ private:
   /// The depth of the group that will be blanked, or 0.
   size_t blanking = 0;
   bool inSharding = false;
+  /// The start of a mesh whose axes are yet to come, and the closing bracket of the last one.
+  std::optional<size_t> mesh;
+  const char *meshEnd = nullptr;
   llvm::StringMap<Expansion> aliases;
   /// The alias whose definition this is, if any.
   Expansion *defined = nullptr;

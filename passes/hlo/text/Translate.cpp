@@ -13,10 +13,10 @@ namespace {
 
 /// MLIR's own ops that a model may use, and that later stages read as they are.
 constexpr auto kKept = std::to_array<StringRef>(
-    {"arith.constant", "func.call", "func.func", "func.return", "llvm.mlir.addressof", "llvm.mlir.global", "sparse_tensor.assemble",
-     "sparse_tensor.disassemble", "sparse_tensor.load", "sparse_tensor.new",
-     "sparse_tensor.number_of_entries", "sparse_tensor.out", "tensor.dim", "tensor.empty",
-     "tensor.extract", "tensor.insert"});
+    {"arith.constant", "func.call", "func.func", "func.return", "llvm.mlir.addressof",
+     "llvm.mlir.global", "sparse_tensor.assemble", "sparse_tensor.disassemble",
+     "sparse_tensor.load", "sparse_tensor.new", "sparse_tensor.number_of_entries",
+     "sparse_tensor.out", "tensor.dim", "tensor.empty", "tensor.extract", "tensor.insert"});
 
 /// The name in the catalog, or nothing.
 std::string catalogName(OperationName name) {

@@ -56,10 +56,15 @@ Diagnostic &operator<<(Diagnostic &message, Bracketed shown) {
 }
 
 StringRef nameOf(Operation *op) {
+  if (auto elementwise = dyn_cast<ElementwiseOp>(op);
+      elementwise && isComparison(elementwise.getKind()))
+    return "compare";
   for (StringRef attribute : {"kind", "call_target_name"})
     if (auto name = op->getAttrOfType<StringAttr>(attribute))
       return name.getValue();
-  return op->getName().stripDialect();
+  StringRef name = op->getName().getStringRef();
+  name.consume_front("hlo.");
+  return name;
 }
 
 InFlightDiagnostic Check::error() const { return emitError(op->getLoc()) << nameOf(op) << ": "; }

@@ -17,7 +17,8 @@ Expansion topK(Expander &e) {
   DictionaryAttr options = e.getDictionaryAttr(
       {e.getNamedAttr("k", e.getI64IntegerAttr(k.getValue().getLimitedValue(kMaxSize))),
        e.getNamedAttr("largest", e.getBoolAttr(!largest || largest.getValue()))});
-  return ValueRange(e.make<DerivedOp>(e.op->getResultTypes(), "top_k", e.inputs, options, 0).getResults());
+  return ValueRange(
+      e.make<DerivedOp>(e.op->getResultTypes(), "top_k", e.inputs, options, 0).getResults());
 }
 
 /// A LAPACK option that used to be a leading operand: 0 is the first of its letters.
@@ -33,10 +34,12 @@ Expansion modernize(Expander &e, StringRef routine, ArrayRef<Flag> flags, ValueR
     std::optional value = parameter(e, index, flag.name, 1);
     if (!value || !e.check.dimension(flag.name, value->front(), flag.letters.size()))
       return {};
-    options.set(flag.name, e.getIntegerAttr(e.getIntegerType(8, false), flag.letters[value->front()]));
+    options.set(flag.name,
+                e.getIntegerAttr(e.getIntegerType(8, false), flag.letters[value->front()]));
   }
   std::string target = ("lapack_" + routine + "_ffi").str();
-  auto call = e.make<CustomCallOp>(e.op->getResultTypes(), target, operands, options.getDictionary(e.getContext()));
+  auto call = e.make<CustomCallOp>(e.op->getResultTypes(), target, operands,
+                                   options.getDictionary(e.getContext()));
   return findKeptCall(target)(call) ? ValueRange(call.getResults()) : Expansion();
 }
 
@@ -49,11 +52,13 @@ std::optional<ExpandedCall> findOldLapackCall(StringRef routine) {
                           return modernize(e, routine, {{"uplo", "UL"}}, e.inputs.back());
                         }};
   if (routine.ends_with("getrf"))
-    return ExpandedCall{4, 4, 3, [=](Expander &e) { return modernize(e, routine, {}, e.inputs.back()); }};
+    return ExpandedCall{4, 4, 3,
+                        [=](Expander &e) { return modernize(e, routine, {}, e.inputs.back()); }};
   return ExpandedCall{10, 10, 1, [=](Expander &e) {
-                        return modernize(e, routine,
-                                         {{"side", "RL"}, {"uplo", "UL"}, {"trans_x", "NTC"}, {"diag", "NU"}},
-                                         {e.inputs[8], e.inputs[9], e.inputs[7]});
+                        return modernize(
+                            e, routine,
+                            {{"side", "RL"}, {"uplo", "UL"}, {"trans_x", "NTC"}, {"diag", "NU"}},
+                            {e.inputs[8], e.inputs[9], e.inputs[7]});
                       }};
 }
 
@@ -66,7 +71,8 @@ std::optional<ExpandedCall> findJaxCall(StringRef target) {
     return ExpandedCall{1, 1, 2, topK};
   // jax.export used to wrap the ops that StableHLO lacked.
   if (target == "mhlo.erf" || target == "mhlo.tan")
-    return ExpandedCall{1, 1, 1, [kind = target == "mhlo.erf" ? Kind::Erf : Kind::Tan](Expander &e) {
+    return ExpandedCall{1, 1, 1,
+                        [kind = target == "mhlo.erf" ? Kind::Erf : Kind::Tan](Expander &e) {
                           return Expansion(e.apply(kind, e.inputs));
                         }};
   if (target.consume_front("lapack_") || target.consume_front("blas_"))

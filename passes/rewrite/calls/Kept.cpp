@@ -16,8 +16,10 @@ bool checkCounts(CustomCallOp call, size_t operands, size_t results) {
 
 bool verifyExpectation(CustomCallOp call) {
   Check check(call);
-  return checkCounts(call, 2, 0) && check.elementIn("the actual value", call.getOperand(0), AnyElement) &&
-         check.types("the expected value", call.getOperand(1).getType(), call.getOperand(0).getType());
+  return checkCounts(call, 2, 0) &&
+         check.elementIn("the actual value", call.getOperand(0), AnyElement) &&
+         check.types("the expected value", call.getOperand(1).getType(),
+                     call.getOperand(0).getType());
 }
 
 bool verifyShapeAssertion(CustomCallOp call) {
@@ -25,7 +27,8 @@ bool verifyShapeAssertion(CustomCallOp call) {
   auto message = call.getOptions().getAs<StringAttr>("error_message");
   if (!check.that(call.getNumOperands() > 0, "the condition is missing") ||
       !check.count("results", call.getNumResults(), 0) ||
-      !check.type("the condition", call.getOperand(0), {}, IntegerType::get(call.getContext(), 1)) ||
+      !check.type("the condition", call.getOperand(0), {},
+                  IntegerType::get(call.getContext(), 1)) ||
       !check.that(message != nullptr, "the string error_message is missing"))
     return false;
   ValueRange values = call.getOperands().drop_front();
@@ -40,13 +43,15 @@ bool verifyShapeAssertion(CustomCallOp call) {
 }
 
 bool checkSparse(const Check &check, StringRef what, ValueRange tensors) {
-  return check.that(!tensors.empty() && sparse_tensor::getSparseTensorEncoding(tensors.front().getType()),
+  return check.that(!tensors.empty() &&
+                        sparse_tensor::getSparseTensorEncoding(tensors.front().getType()),
                     what, " must be a tensor with a sparse encoding");
 }
 
 bool verifyPack(CustomCallOp call) {
   Check check(call);
-  return check.count("results", call.getNumResults(), 1) && checkSparse(check, "the result", call.getResults()) &&
+  return check.count("results", call.getNumResults(), 1) &&
+         checkSparse(check, "the result", call.getResults()) &&
          check.that(call.getNumOperands() > 0, "the values are missing");
 }
 
@@ -70,8 +75,10 @@ bool verifyCsrProduct(CustomCallOp call) {
       !check.elementIn("the row pointers", pointers, Integers) ||
       !check.type("the column indices", call.getOperand(2), shapeOf(values), elementOf(pointers)) ||
       !check.element("the dense operand", dense, elementOf(values)) ||
-      !check.that(rankOf(dense) == 1 || rankOf(dense) == 2, "the dense operand must be a vector or a matrix") ||
-      !check.type("the result", result, join({ShapedType::kDynamic, shapeOf(dense).drop_front()}), elementOf(values)))
+      !check.that(rankOf(dense) == 1 || rankOf(dense) == 2,
+                  "the dense operand must be a vector or a matrix") ||
+      !check.type("the result", result, join({ShapedType::kDynamic, shapeOf(dense).drop_front()}),
+                  elementOf(values)))
     return false;
   return check.shape("the row pointers", pointers, paddedSize(shapeOf(result).front(), 0, 1, 0));
 }
@@ -127,7 +134,8 @@ bool verifyTriangularSolve(CustomCallOp call) {
 } // namespace
 
 CallVerifier findKeptCall(StringRef target) {
-  if (StringRef routine = target; routine.consume_front("lapack_") && routine.find_first_of("sdcz") == 0)
+  if (StringRef routine = target;
+      routine.consume_front("lapack_") && routine.find_first_of("sdcz") == 0)
     return llvm::StringSwitch<CallVerifier>(routine.drop_front())
         .Case("potrf_ffi", verifyCholesky)
         .Case("getrf_ffi", verifyLu)

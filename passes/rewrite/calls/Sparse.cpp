@@ -27,7 +27,8 @@ Expansion broadcastInDim(Expander &e) {
 
 Expansion concatenate(Expander &e) {
   std::optional p = parameter(e, e.inputs.size() - 1, "dimension", 1);
-  return p ? e.make<ConcatenateOp>(e.resultType(), ValueRange(e.inputs).drop_back(), p->front()) : Expansion();
+  return p ? e.make<ConcatenateOp>(e.resultType(), ValueRange(e.inputs).drop_back(), p->front())
+           : Expansion();
 }
 
 Expansion dotGeneral(Expander &e) {
@@ -35,7 +36,8 @@ Expansion dotGeneral(Expander &e) {
                                    "lhs_batching_dimensions", "rhs_batching_dimensions"});
   if (!p)
     return {};
-  return e.make<DotGeneralOp>(e.resultType(), e.inputs[0], e.inputs[1], (*p)[2], (*p)[3], (*p)[0], (*p)[1]);
+  return e.make<DotGeneralOp>(e.resultType(), e.inputs[0], e.inputs[1], (*p)[2], (*p)[3], (*p)[0],
+                              (*p)[1]);
 }
 
 /// NCHW by FCHW, with stride 1 and no padding.
@@ -73,7 +75,8 @@ Expansion reduce(Expander &e, Kind kind) {
   std::optional p = parameters(e, {"axes"});
   if (!p || !e.check.dimensions("axes", (*p)[0], rankOf(input)))
     return {};
-  return e.reduce(input, e.inputs.size() == 3 ? e.inputs[1] : e.numberLike(input, 0), (*p)[0], kind);
+  return e.reduce(input, e.inputs.size() == 3 ? e.inputs[1] : e.numberLike(input, 0), (*p)[0],
+                  kind);
 }
 
 /// (S, A, B): S + A B where S is not zero, and zero elsewhere.
@@ -130,8 +133,9 @@ std::optional<ExpandedCall> findSparseCall(StringRef target) {
   if (name.consume_front("reduce_")) {
     if (!llvm::is_contained({"sum", "prod", "min", "max", "and", "or", "xor"}, name))
       return std::nullopt;
-    return ExpandedCall{name == "sum" ? 2U : 3U, 3, 1,
-                        [kind = kindOf(name).value_or(Kind::Add)](Expander &e) { return reduce(e, kind); }};
+    return ExpandedCall{
+        name == "sum" ? 2U : 3U, 3, 1,
+        [kind = kindOf(name).value_or(Kind::Add)](Expander &e) { return reduce(e, kind); }};
   }
   if (std::optional kind = kindOf(name))
     return elementwise(*kind);

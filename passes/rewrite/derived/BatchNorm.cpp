@@ -14,7 +14,8 @@ public:
     Value operand = e.inputs[0];
     int64_t feature = e.integerOption("feature_index");
     auto fits = [&](Value input, bool isVector) {
-      return isVector ? e.check.type("a value for each feature", input, shapeOf(operand)[feature], elementOf(operand))
+      return isVector ? e.check.type("a value for each feature", input, shapeOf(operand)[feature],
+                                     elementOf(operand))
                       : e.check.types("grad_output", input.getType(), operand.getType());
     };
     if (!e.check.elementIn("the operand", operand, Floats) ||
@@ -50,7 +51,8 @@ public:
   }
 
   Values narrow(ValueRange results) const {
-    return llvm::map_to_vector(results, [&](Value result) { return e.convert(result, elementOf(e.inputs[0])); });
+    return llvm::map_to_vector(
+        results, [&](Value result) { return e.convert(result, elementOf(e.inputs[0])); });
   }
 
 private:

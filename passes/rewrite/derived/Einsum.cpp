@@ -48,10 +48,12 @@ bool narrow(Expander &e, Term &term, ListRef needed) {
     int64_t first = term.find(label);
     bool repeats = std::cmp_not_equal(first, dimension);
     if (repeats) {
-      if (!e.check.sameSizes("the sizes of a repeated label", shapeOf(term.tensor)[first], shapeOf(term.tensor)[dimension]))
+      if (!e.check.sameSizes("the sizes of a repeated label", shapeOf(term.tensor)[first],
+                             shapeOf(term.tensor)[dimension]))
         return false;
       Values sizes = e.sizes(term.tensor);
-      Value onDiagonal = e.apply(Kind::Eq, {e.iota(sizes, e.getI64Type(), first), e.iota(sizes, e.getI64Type(), dimension)});
+      Value onDiagonal = e.apply(Kind::Eq, {e.iota(sizes, e.getI64Type(), first),
+                                            e.iota(sizes, e.getI64Type(), dimension)});
       term.tensor = e.select(onDiagonal, term.tensor, e.numberLike(term.tensor, 0));
     }
     if (repeats || !llvm::is_contained(needed, label))
@@ -74,7 +76,8 @@ Term multiply(Expander &e, const Term &lhs, const Term &rhs, ListRef output) {
     if (!llvm::is_contained(batching, label) && !llvm::is_contained(contracting, label))
       labels.push_back(label);
   return {e.dot({lhs.tensor, lhs.find(batching), lhs.find(contracting)},
-                {rhs.tensor, rhs.find(batching), rhs.find(contracting)}, e.resultType().getElementType()),
+                {rhs.tensor, rhs.find(batching), rhs.find(contracting)},
+                e.resultType().getElementType()),
           labels};
 }
 
@@ -95,8 +98,9 @@ Expansion expandEinsum(Expander &e) {
       return {};
     terms.push_back({input, *labels});
   }
-  std::optional output = readLabels(
-      e, operands.size() == config.size() ? impliedOutput(operands) : stated.str(), e.resultType().getRank());
+  std::optional output =
+      readLabels(e, operands.size() == config.size() ? impliedOutput(operands) : stated.str(),
+                 e.resultType().getRank());
   if (!output)
     return {};
   bool isBinary = terms.size() == 2;

@@ -25,7 +25,8 @@ Expansion expandBroadcast(Expander &e) {
     return {};
   Values sizes = e.integers(leading);
   sizes.append(e.sizes(e.inputs[0]));
-  return e.broadcast(e.inputs[0], sizes, llvm::to_vector(llvm::seq<int64_t>(leading.size(), sizes.size())));
+  return e.broadcast(e.inputs[0], sizes,
+                     llvm::to_vector(llvm::seq<int64_t>(leading.size(), sizes.size())));
 }
 
 /// As NumPy does, unless broadcast_dimensions places the operand of lower rank.
@@ -36,7 +37,8 @@ Expansion expandBroadcasting(Expander &e) {
   Values sizes(rank, e.integer(1));
   for (Value input : e.inputs) {
     bool isPlaced = !stated.empty() && rankOf(input) < rank;
-    places.push_back(isPlaced ? List(stated) : llvm::to_vector(llvm::seq(rank - rankOf(input), rank)));
+    places.push_back(isPlaced ? List(stated)
+                              : llvm::to_vector(llvm::seq(rank - rankOf(input), rank)));
     if (!e.check.list("broadcast_dimensions", places.back(), rankOf(input)) ||
         !e.check.dimensions("broadcast_dimensions", places.back(), rank))
       return {};
@@ -62,18 +64,21 @@ Expansion expandConj(Expander &e) {
     return {};
   if (isIn(e.inputs[0].getType(), Floats))
     return e.inputs;
-  return e.apply(Kind::Complex, {e.apply(Kind::Real, e.inputs), e.apply(Kind::Negate, e.apply(Kind::Imag, e.inputs))});
+  return e.apply(Kind::Complex, {e.apply(Kind::Real, e.inputs),
+                                 e.apply(Kind::Negate, e.apply(Kind::Imag, e.inputs))});
 }
 
 Expansion expandConstantLike(Expander &e) {
   auto value = e.options().getAs<TypedAttr>("value");
   if (!e.check.element("the result", e.op->getResult(0), value.getType()) ||
-      !e.check.that(isa<IntegerAttr, FloatAttr, complex::NumberAttr>(value), "value must be a number"))
+      !e.check.that(isa<IntegerAttr, FloatAttr, complex::NumberAttr>(value),
+                    "value must be a number"))
     return {};
   RankedTensorType type = scalarOf(value.getType());
   auto complex = dyn_cast<complex::NumberAttr>(value);
   Value scalar = e.make<ConstantOp>(
-      type, complex ? DenseElementsAttr::get(type, std::complex<APFloat>(complex.getReal(), complex.getImag()))
+      type, complex ? DenseElementsAttr::get(
+                          type, std::complex<APFloat>(complex.getReal(), complex.getImag()))
                     : DenseElementsAttr::get(type, Attribute(value)));
   return e.broadcast(scalar, e.sizes(e.inputs[0]));
 }

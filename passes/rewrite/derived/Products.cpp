@@ -18,17 +18,20 @@ Value splitIntoGroups(Expander &e, Value lhs, Value groupSizes, int64_t ragged, 
   List low = zeros;
   window.back() = std::max<int64_t>(groups, 1);
   low.back() = window.back() - 1;
-  auto ends = e.make<ReduceWindowOp>(lengths.getType(), lengths, e.integer(0), window, ones, ones, ones, low, zeros);
+  auto ends = e.make<ReduceWindowOp>(lengths.getType(), lengths, e.integer(0), window, ones, ones,
+                                     ones, low, zeros);
   e.fillCombiner(ends.getBody(), e.getI64Type(), Kind::Add);
 
   Values sizes = e.sizes(lhs);
   sizes.insert(sizes.begin(), e.integer(groups));
-  List places = llvm::map_to_vector(outer.take_front(last), [](int64_t dimension) { return dimension + 1; });
+  List places =
+      llvm::map_to_vector(outer.take_front(last), [](int64_t dimension) { return dimension + 1; });
   places.push_back(0);
   Value position = e.iota(sizes, e.getI64Type(), ragged + 1);
   Value end = e.broadcast(ends.getResult(0), sizes, places);
   Value start = e.subtract(end, e.broadcast(lengths, sizes, places));
-  Value inside = e.apply(Kind::And, {e.apply(Kind::Ge, {position, start}), e.apply(Kind::Lt, {position, end})});
+  Value inside = e.apply(
+      Kind::And, {e.apply(Kind::Ge, {position, start}), e.apply(Kind::Lt, {position, end})});
   Value repeated = e.broadcast(lhs, sizes, otherDimensions(sizes.size(), 0));
   return e.select(inside, repeated, e.numberLike(lhs, 0));
 }
@@ -46,8 +49,8 @@ List before(ListRef dimensions, int64_t end) {
 
 Expansion expandDot(Expander &e) {
   for (Value input : e.inputs)
-    if (!e.check.that(rankOf(input) == 1 || rankOf(input) == 2, "an operand has rank ", rankOf(input),
-                      "; use dot_general for more than vectors and matrices"))
+    if (!e.check.that(rankOf(input) == 1 || rankOf(input) == 2, "an operand has rank ",
+                      rankOf(input), "; use dot_general for more than vectors and matrices"))
       return {};
   return e.make<DotGeneralOp>(e.resultType(), e.inputs[0], e.inputs[1], List(), List(),
                               List{rankOf(e.inputs[0]) - 1}, List{0});
@@ -60,7 +63,8 @@ Expansion expandDynamicConv(Expander &e) {
   ListRef spatial = e.listOption("input_spatial_dimensions");
   ListRef dilations = e.listOption("lhs_dilation");
   int64_t count = spatial.size();
-  if (!e.check.elementIn("padding", padding, Integers) || !e.check.staticShape("padding", padding) ||
+  if (!e.check.elementIn("padding", padding, Integers) ||
+      !e.check.staticShape("padding", padding) ||
       !e.check.shape("padding", padding, rankOf(padding) == 1 ? List{2 * count} : List{count, 2}) ||
       !e.check.dimensions("input_spatial_dimensions", spatial, rankOf(input)) ||
       !e.check.list("lhs_dilation", dilations, count, 1))
@@ -83,13 +87,15 @@ Expansion expandDynamicConv(Expander &e) {
       interior[dimension] = e.integer(dilations[index] - 1);
       shape[dimension] = ShapedType::kDynamic;
     }
-    input = e.make<DynamicPadOp>(typeOf(input).clone(shape), ValueRange{input, e.numberLike(input, 0),
-                                 e.vectorOf(low), e.vectorOf(high), e.vectorOf(interior)});
+    input = e.make<DynamicPadOp>(typeOf(input).clone(shape),
+                                 ValueRange{input, e.numberLike(input, 0), e.vectorOf(low),
+                                            e.vectorOf(high), e.vectorOf(interior)});
     attributes.set("lhs_dilation", e.getDenseI64ArrayAttr(List(count, 1)));
   }
   attributes.set("padding_low", e.getDenseI64ArrayAttr(fixed[0]));
   attributes.set("padding_high", e.getDenseI64ArrayAttr(fixed[1]));
-  return e.make<ConvolutionOp>(e.resultType(), ValueRange{input, e.inputs[1]}, attributes.getAttrs());
+  return e.make<ConvolutionOp>(e.resultType(), ValueRange{input, e.inputs[1]},
+                               attributes.getAttrs());
 }
 
 /// A ragged free dimension contracts the groups with those of rhs; a ragged contracting dimension
@@ -102,10 +108,12 @@ Expansion expandRaggedDot(Expander &e) {
   ListRef group = e.listOption("rhs_group_dimensions");
   int64_t rank = rankOf(lhs.tensor);
   if (!e.check.dimensions("the dimensions of lhs", join({lhs.batching, lhs.contracting}), rank) ||
-      !e.check.dimensions("the dimensions of rhs", join({rhs.batching, rhs.contracting, group}), rankOf(rhs.tensor)) ||
+      !e.check.dimensions("the dimensions of rhs", join({rhs.batching, rhs.contracting, group}),
+                          rankOf(rhs.tensor)) ||
       !e.check.list("lhs_ragged_dimensions", ragged, 1) ||
       !e.check.dimensions("lhs_ragged_dimensions", ragged, rank) ||
-      !e.check.elementIn("group_sizes", groupSizes, Integers) || !e.check.rank("group_sizes", groupSizes, 1) ||
+      !e.check.elementIn("group_sizes", groupSizes, Integers) ||
+      !e.check.rank("group_sizes", groupSizes, 1) ||
       !e.check.staticShape("group_sizes", groupSizes))
     return {};
   List free = otherDimensions(rank, lhs.batching, lhs.contracting);
@@ -118,7 +126,8 @@ Expansion expandRaggedDot(Expander &e) {
 
   List outer = join({lhs.batching, before(isFree ? free : lhs.contracting, ragged[0])});
   if (rankOf(groupSizes) > 1 &&
-      !e.check.shape("group_sizes", groupSizes, join({pick(shapeOf(lhs.tensor), outer), ShapedType::kDynamic})))
+      !e.check.shape("group_sizes", groupSizes,
+                     join({pick(shapeOf(lhs.tensor), outer), ShapedType::kDynamic})))
     return {};
   lhs.tensor = splitIntoGroups(e, lhs.tensor, groupSizes, ragged[0], outer);
   for (int64_t &dimension : llvm::concat<int64_t>(lhs.batching, lhs.contracting))

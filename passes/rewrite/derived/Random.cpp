@@ -14,14 +14,18 @@ namespace {
 /// Arithmetic on tensors of ui32 words, and on pairs of them in ui64.
 class Words {
 public:
-  explicit Words(Builder &b) : b(b), narrow(b.getIntegerType(32, false)), wide(b.getIntegerType(64, false)) {}
+  explicit Words(Builder &b)
+      : b(b), narrow(b.getIntegerType(32, false)), wide(b.getIntegerType(64, false)) {}
 
-  Value shift(Kind kind, Value x, int bits) const { return b.apply(kind, {x, b.numberLike(x, bits)}); }
+  Value shift(Kind kind, Value x, int bits) const {
+    return b.apply(kind, {x, b.numberLike(x, bits)});
+  }
   Value mix(Value x, Value y) const { return b.apply(Kind::Xor, {x, y}); }
   Value low(Value pair) const { return b.convert(pair, narrow); }
   Value high(Value pair) const { return low(shift(Kind::ShiftRightLogical, pair, 32)); }
   Value pair(Value low, Value high) const {
-    return b.apply(Kind::Or, {b.convert(low, wide), shift(Kind::ShiftLeft, b.convert(high, wide), 32)});
+    return b.apply(Kind::Or,
+                   {b.convert(low, wide), shift(Kind::ShiftLeft, b.convert(high, wide), 32)});
   }
 
   /// The row-major offset of each element.
@@ -42,7 +46,8 @@ public:
     for (int round = 0; round < 20; ++round) {
       int bits = kRotations[round % 8];
       x = b.add(x, y);
-      y = mix(x, b.apply(Kind::Or, {shift(Kind::ShiftLeft, y, bits), shift(Kind::ShiftRightLogical, y, 32 - bits)}));
+      y = mix(x, b.apply(Kind::Or, {shift(Kind::ShiftLeft, y, bits),
+                                    shift(Kind::ShiftRightLogical, y, 32 - bits)}));
       if (int injection = (round + 1) / 4; round % 4 == 3) {
         x = b.add(x, keys[injection % 3]);
         y = b.add(y, b.add(keys[(injection + 1) % 3], b.number(narrow, injection)));
@@ -63,8 +68,10 @@ public:
     for (int round = 0; round < 10; ++round) {
       Value first = b.multiply(b.convert(x[0], wide), b.number(wide, 0xD2511F53));
       Value second = b.multiply(b.convert(x[2], wide), b.number(wide, 0xCD9E8D57));
-      x = {mix(mix(high(second), x[1]), keys[0]), low(second), mix(mix(high(first), x[3]), keys[1]), low(first)};
-      keys = {b.add(keys[0], b.number(narrow, 0x9E3779B9)), b.add(keys[1], b.number(narrow, 0xBB67AE85))};
+      x = {mix(mix(high(second), x[1]), keys[0]), low(second), mix(mix(high(first), x[3]), keys[1]),
+           low(first)};
+      keys = {b.add(keys[0], b.number(narrow, 0x9E3779B9)),
+              b.add(keys[1], b.number(narrow, 0xBB67AE85))};
     }
     return x;
   }
@@ -99,8 +106,10 @@ bool checkBitGenerator(Expander &e, bool isThreefry) {
   for (uint64_t size : shapeOf(output))
     cells = llvm::SaturatingMultiply<uint64_t>(cells, std::max<uint64_t>(size, 1));
   return e.check.staticShape("initial_state", state) &&
-         e.check.type("initial_state", state, !isThreefry && shapeOf(state) == ListRef{3} ? 3 : 2, e.getIntegerType(64, false)) &&
-         e.check.elementIn("the output", output, Integers | Floats) && e.check.staticShape("the output", output) &&
+         e.check.type("initial_state", state, !isThreefry && shapeOf(state) == ListRef{3} ? 3 : 2,
+                      e.getIntegerType(64, false)) &&
+         e.check.elementIn("the output", output, Integers | Floats) &&
+         e.check.staticShape("the output", output) &&
          e.check.that(cells < kMaxSize / 2, "the output has too many elements");
 }
 
@@ -129,10 +138,13 @@ Expansion expandRngBitGenerator(Expander &e) {
   for (int64_t lane : llvm::seq(lanes))
     parts.push_back(width == 64 ? words.pair(drawn[2 * lane], drawn[2 * lane + 1])
                                 : e.convert(drawn[lane], e.getIntegerType(width, false)));
-  Value bits = e.reshape(e.stack(parts, 2), e.integers({layout[0], counters[1] * lanes, layout[2]}));
-  bits = e.reshape(e.slice(bits, 1, e.integer(0), e.integer(layout[1])), e.integers(type.getShape()));
+  Value bits =
+      e.reshape(e.stack(parts, 2), e.integers({layout[0], counters[1] * lanes, layout[2]}));
+  bits =
+      e.reshape(e.slice(bits, 1, e.integer(0), e.integer(layout[1])), e.integers(type.getShape()));
 
-  Values next = words.advance(counter, e.convert(e.integer(ShapedType::getNumElements(counters)), words.wide));
+  Values next = words.advance(
+      counter, e.convert(e.integer(ShapedType::getNumElements(counters)), words.wide));
   std::copy_n(next.begin(), state.size() - 1, state.begin() + 1);
   return Values{e.stack(state, 0), e.make<BitcastConvertOp>(type, bits)};
 }
@@ -142,9 +154,11 @@ Expansion expandRng(Expander &e, ValueRange place) {
   Type element = type.getElementType();
   StringRef distribution = e.wordOption("rng_distribution");
   bool isNormal = distribution == "NORMAL";
-  if (!e.check.that(isNormal || distribution == "UNIFORM", "the distribution ", distribution, " is not UNIFORM or NORMAL") ||
+  if (!e.check.that(isNormal || distribution == "UNIFORM", "the distribution ", distribution,
+                    " is not UNIFORM or NORMAL") ||
       !e.check.elementIn("the result", e.op->getResult(0), isNormal ? Floats : Bits | Floats) ||
-      !e.check.type("a", e.inputs[0], {}, element) || !e.check.type("b", e.inputs[1], {}, element) ||
+      !e.check.type("a", e.inputs[0], {}, element) ||
+      !e.check.type("b", e.inputs[1], {}, element) ||
       !e.check.listOperand("shape", e.inputs[2], type.getRank()))
     return {};
   Words words(e);
@@ -163,7 +177,9 @@ Expansion expandRng(Expander &e, ValueRange place) {
   Value unit = e.multiply(e.add(top, e.number(exact, 0.5)), e.number(exact, 0x1p-52));
   if (isNormal) {
     Value standard = e.apply(Kind::ErfInv, e.subtract(e.add(unit, unit), e.number(exact, 1)));
-    return e.convert(e.add(a, e.multiply(standard, e.multiply(b, e.number(exact, std::numbers::sqrt2)))), element);
+    return e.convert(
+        e.add(a, e.multiply(standard, e.multiply(b, e.number(exact, std::numbers::sqrt2)))),
+        element);
   }
   // Rounding may reach b, which the interval leaves out.
   Value uniform = e.convert(e.add(a, e.multiply(unit, e.subtract(b, a))), element);

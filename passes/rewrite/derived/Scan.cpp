@@ -7,7 +7,8 @@ namespace spcc::rewrite {
 namespace {
 
 Type withoutDimension(Value tensor, int64_t dimension) {
-  return RankedTensorType::get(pick(shapeOf(tensor), otherDimensions(rankOf(tensor), dimension)), elementOf(tensor));
+  return RankedTensorType::get(pick(shapeOf(tensor), otherDimensions(rankOf(tensor), dimension)),
+                               elementOf(tensor));
 }
 
 /// The body maps (a slice of each input, the carries) to (a slice of each output, the carries).
@@ -19,13 +20,17 @@ struct Scan {
 
   bool check(Expander &e) const {
     auto typesFor = [&](ValueRange sliced) {
-      SmallVector<Type> types = llvm::map_to_vector(sliced, [&](Value tensor) { return withoutDimension(tensor, dimension); });
+      SmallVector<Type> types = llvm::map_to_vector(
+          sliced, [&](Value tensor) { return withoutDimension(tensor, dimension); });
       llvm::append_range(types, inits.getTypes());
       return types;
     };
-    auto hasDimension = [&](Value tensor) { return e.check.dimension("dimension", dimension, rankOf(tensor)); };
+    auto hasDimension = [&](Value tensor) {
+      return e.check.dimension("dimension", dimension, rankOf(tensor));
+    };
     auto hasLength = [&](Value input) {
-      return e.check.sameSizes("the lengths of the inputs", shapeOf(input)[dimension], shapeOf(inputs[0])[dimension]);
+      return e.check.sameSizes("the lengths of the inputs", shapeOf(input)[dimension],
+                               shapeOf(inputs[0])[dimension]);
     };
     auto hasStaticSlices = [&](Value output) {
       return e.check.that(cast<ShapedType>(withoutDimension(output, dimension)).hasStaticShape(),
@@ -51,7 +56,8 @@ struct Scan {
     for (auto [output, slice] : llvm::zip(state.take_front(outputs.size()), next)) {
       Values starts(rankOf(output), e.integer(0));
       starts[dimension] = position;
-      slice = e.make<DynamicUpdateSliceOp>(output.getType(), output, e.stack(slice, dimension), starts);
+      slice =
+          e.make<DynamicUpdateSliceOp>(output.getType(), output, e.stack(slice, dimension), starts);
     }
     return next;
   }
@@ -70,7 +76,8 @@ Expansion expandScan(Expander &e) {
   if (!scan.check(e))
     return {};
 
-  Value length = scan.inputs.empty() ? e.integer(e.integerOption("scan_dim_size")) : e.size(scan.inputs[0], scan.dimension);
+  Value length = scan.inputs.empty() ? e.integer(e.integerOption("scan_dim_size"))
+                                     : e.size(scan.inputs[0], scan.dimension);
   Values carried{e.integer(0)};
   for (Value output : scan.outputs) {
     Values sizes = e.integers(shapeOf(output));
@@ -83,7 +90,8 @@ Expansion expandScan(Expander &e) {
 
   SmallVector<Type> types(ValueRange(carried).getTypes());
   auto loop = e.make<WhileOp>(types, carried);
-  e.fill(loop.getCond(), types, [&](ValueRange state) { return Values{e.apply(Kind::Lt, {state[0], length})}; });
+  e.fill(loop.getCond(), types,
+         [&](ValueRange state) { return Values{e.apply(Kind::Lt, {state[0], length})}; });
   e.fill(loop.getBody(), types, [&](ValueRange state) {
     Value done = e.add(state[0], e.integer(1));
     Value position = e.booleanOption("is_reverse") ? e.subtract(length, done) : state[0];

@@ -16,8 +16,9 @@ Values selectInWindows(Expander &e, ListRef windowsShape) {
     inputs.push_back(e.iota(sizes, e.getI64Type(), dimension));
     inits.push_back(e.integer(-1));
   }
-  SmallVector<Type> types = llvm::map_to_vector(
-      inputs, [&](Value input) -> Type { return RankedTensorType::get(windowsShape, elementOf(input)); });
+  SmallVector<Type> types = llvm::map_to_vector(inputs, [&](Value input) -> Type {
+    return RankedTensorType::get(windowsShape, elementOf(input));
+  });
   List ones(sizes.size(), 1);
   auto windows = e.make<ReduceWindowOp>(types, inputs, inits, e.listOption("window_dimensions"),
                                         e.listOption("window_strides"), ones, ones,
@@ -48,12 +49,13 @@ Expansion expandSelectAndScatter(Expander &e) {
   int64_t rank = rankOf(operand);
   if (!e.check.type("source", source, List(rank, ShapedType::kDynamic), elementOf(operand)) ||
       !e.check.type("init_value", init, {}, elementOf(operand)) ||
-      !e.check.region("select", e.op->getRegion(0), scalarsOf({operand, operand}), scalarOf(e.getI1Type())))
+      !e.check.region("select", e.op->getRegion(0), scalarsOf({operand, operand}),
+                      scalarOf(e.getI1Type())))
     return {};
   Value indices = rank == 0 ? e.vectorOf({}) : e.stack(selectInWindows(e, shapeOf(source)), rank);
   List all = otherDimensions(rank, {});
-  auto scatter = e.make<ScatterOp>(e.resultType(), e.broadcast(init, e.sizes(operand)), indices, source,
-                                   List(), all, List(), List(), all, rank);
+  auto scatter = e.make<ScatterOp>(e.resultType(), e.broadcast(init, e.sizes(operand)), indices,
+                                   source, List(), all, List(), List(), all, rank);
   scatter.getBody().takeBody(e.op->getRegion(1));
   return scatter.getResult(0);
 }
@@ -71,7 +73,8 @@ Expansion expandSetDimensionSize(Expander &e) {
 Expansion expandTopK(Expander &e) {
   Value operand = e.inputs[0];
   int64_t k = e.integerOption("k");
-  if (!e.check.rank("the operand", operand, 1) || !e.check.elementIn("the operand", operand, Bits | Floats))
+  if (!e.check.rank("the operand", operand, 1) ||
+      !e.check.elementIn("the operand", operand, Bits | Floats))
     return {};
   int64_t last = rankOf(operand) - 1;
   int64_t size = shapeOf(operand).back();
@@ -79,7 +82,8 @@ Expansion expandTopK(Expander &e) {
                     ", which does not fit the last dimension of ", Bracketed{shapeOf(operand)}))
     return {};
   Value indices = e.iota(e.sizes(operand), e.getI32Type(), last);
-  auto sort = e.make<SortOp>(TypeRange{typeOf(operand).dropEncoding(), indices.getType()}, ValueRange{operand, indices}, last);
+  auto sort = e.make<SortOp>(TypeRange{typeOf(operand).dropEncoding(), indices.getType()},
+                             ValueRange{operand, indices}, last);
   e.fill(sort.getBody(), scalarsOf({operand, operand, indices, indices}), [&](ValueRange pairs) {
     return Values{e.apply(e.booleanOption("largest") ? Kind::Gt : Kind::Lt, pairs.take_front(2),
                           isIn(operand.getType(), Floats))};

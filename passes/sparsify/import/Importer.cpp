@@ -1,5 +1,6 @@
 #include "passes/sparsify/import/Importer.h"
 
+#include "passes/hlo/verify/Check.h"
 #include "passes/sparsify/import/Formats.h"
 #include "passes/sparsify/import/ops/Lowerings.h"
 
@@ -19,18 +20,6 @@ bool isScalar(Type type) {
 bool isOnScalars(Operation *op) {
   return llvm::all_of(op->getOperandTypes(), isScalar) &&
          llvm::all_of(op->getResultTypes(), isScalar);
-}
-
-/// What the user called the op.
-StringRef nameOf(Operation *op) {
-  if (auto elementwise = dyn_cast<hlo::ElementwiseOp>(op))
-    return hlo::isComparison(elementwise.getKind()) ? "compare"
-                                                    : hlo::infoOf(elementwise.getKind()).name;
-  if (auto call = dyn_cast<hlo::CustomCallOp>(op))
-    return call.getCallTargetName();
-  StringRef name = op->getName().getStringRef();
-  name.consume_front("hlo.");
-  return name;
 }
 
 std::string placeOf(Location location) {
@@ -181,7 +170,7 @@ void Importer::require(Value condition, const Twine &message, ValueRange values,
     refuse() << "a check is not supported in a region that computes single elements";
     return;
   }
-  std::string text = (placeOf(current->getLoc()) + nameOf(current) + ": " + message).str();
+  std::string text = (placeOf(current->getLoc()) + hlo::nameOf(current) + ": " + message).str();
   make<kernel::RequireOp>(condition, text, values, isUnsigned);
 }
 
@@ -192,7 +181,7 @@ Value Importer::agree(Value left, Value right, const Twine &what) {
 
 InFlightDiagnostic Importer::refuse() {
   failed = true;
-  return mlir::emitError(current->getLoc(), nameOf(current) + ": ");
+  return mlir::emitError(current->getLoc(), hlo::nameOf(current) + ": ");
 }
 
 } // namespace spcc::import
