@@ -25,6 +25,28 @@ static size_t opCount(Operation *root) {
   return count;
 }
 
+/// Outside kernels nothing else merges copies, so they would double at each value with two uses.
+static void mergeScalarReads(ComputeOp map) {
+  SmallVector<Operation *> kept;
+  for (Operation *read : llvm::to_vector(map->getUsers())) {
+    if (!isa<ReadOp>(read) || read->getParentOfType<ComputeOp>())
+      continue;
+    auto *twin = llvm::find_if(kept, [&](Operation *other) {
+      return other->getBlock() == read->getBlock() &&
+             OperationEquivalence::isEquivalentTo(other, read,
+                                                  OperationEquivalence::IgnoreLocations);
+    });
+    if (twin == kept.end()) {
+      kept.push_back(read);
+      continue;
+    }
+    if (read->isBeforeInBlock(*twin))
+      std::swap(read, *twin);
+    read->replaceAllUsesWith(*twin);
+    read->erase();
+  }
+}
+
 namespace {
 
 /// Decides whether a map is computed at each reference to it.
@@ -139,6 +161,7 @@ struct FuseKernelsPass : impl::FuseKernelsBase<FuseKernelsPass> {
   void runOnOperation() override {
     SmallVector<ComputeOp> kernels = collect<ComputeOp>(getOperation());
     for (ComputeOp kernel : llvm::reverse(kernels)) {
+      mergeScalarReads(kernel);
       if (!kernel->use_empty() && (!kernel.isMap() || !Fusion(kernel).pays()))
         continue;
       llvm::SmallSetVector<Operation *, 4> readers;
