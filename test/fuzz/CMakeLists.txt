@@ -1,4 +1,18 @@
 # libFuzzer targets: docs/testing.md says how to run them.
+
+# It has its own instrumented copy of the front end, so an ordinary build folder serves.
+if(SPCC_BUILD_COMPILER)
+  get_target_property(front_end spcc_compiler SOURCES)
+  list(FILTER front_end INCLUDE REGEX "/passes/(hlo|rewrite)/")
+  add_executable(hlo_fuzzer EXCLUDE_FROM_ALL HloFuzzer.cpp ${front_end})
+  target_link_libraries(hlo_fuzzer PRIVATE spcc_compiler)
+  target_precompile_headers(hlo_fuzzer PRIVATE <mlir/Dialect/Func/IR/FuncOps.h> <mlir/Pass/Pass.h>
+    <mlir/Dialect/LLVMIR/LLVMDialect.h>)
+  set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(hlo_fuzzer PRIVATE ${sanitize})
+  target_link_options(hlo_fuzzer PRIVATE ${sanitize})
+endif()
+
 if(NOT SPCC_FUZZ)
   return()
 endif()
