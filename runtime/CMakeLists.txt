@@ -26,6 +26,7 @@ set(core
   named/Elements.cpp
   named/New.cpp
   named/Output.cpp
+  routines/ChloFunctions.cpp
   routines/ComplexFunctions.cpp
   routines/Fft.cpp
   routines/Files.cpp
@@ -46,6 +47,8 @@ set(core
 target_sources(spcc_runtime_sources INTERFACE ${core})
 set_source_files_properties(${core} DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-exceptions")
+set_property(SOURCE routines/ChloFunctions.cpp DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY
+  COMPILE_OPTIONS -ffp-contract=off)
 
 add_subdirectory(files)
 add_subdirectory(program)

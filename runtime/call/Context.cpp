@@ -31,8 +31,11 @@ bool ownPattern(Context &context, Tensor &tensor, int64_t result) {
 }
 
 int formatValue(char *text, size_t room, char kind, const void *value) {
-  if (kind == 'f')
-    return std::snprintf(text, room, "%.10g", *static_cast<const double *>(value));
+  if (kind == 'f') {
+    // As many digits as tell it from its neighbours.
+    double number = *static_cast<const double *>(value);
+    return std::snprintf(text, room, "%.*g", static_cast<float>(number) == number ? 9 : 17, number);
+  }
   if (kind == 'u')
     return std::snprintf(text, room, "%lu", *static_cast<const uint64_t *>(value));
   return std::snprintf(text, room, "%ld", *static_cast<const int64_t *>(value));

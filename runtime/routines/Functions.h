@@ -14,9 +14,10 @@ extern "C" {
 /// exp(-|x|) times the modified Bessel function I1.
 double spcc_rt_bessel_i1e(double x);
 double spcc_rt_digamma(double x);
+float spcc_rt_digammaf(float x);
 double spcc_rt_erf_inv(double x);
-/// Unlike libm's, it sets no global variable.
 double spcc_rt_lgamma(double x);
+float spcc_rt_lgammaf(float x);
 /// The derivative of `digamma` of this order, which must be a whole number.
 double spcc_rt_polygamma(double order, double x);
 /// Hurwitz's: the sum of (q + k)^-s over all whole k.

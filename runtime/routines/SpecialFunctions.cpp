@@ -17,7 +17,7 @@ constexpr double kEpsilon = std::numeric_limits<double>::epsilon() / 4;
 constexpr std::array kBernoulli{1.0 / 6,       -1.0 / 30,      1.0 / 42, -1.0 / 30,
                                 5.0 / 66,      -691.0 / 2730,  7.0 / 6,  -3617.0 / 510,
                                 43867.0 / 798, -174611.0 / 330};
-/// From here up, those series reach full precision.
+/// From here up, that series reaches full precision.
 constexpr double kLarge = 12;
 
 bool isWhole(double x) { return x == std::floor(x); }
@@ -44,36 +44,6 @@ double positiveZeta(double s, double q) {
 
 } // namespace
 
-double spcc_rt_bessel_i1e(double x) {
-  double size = std::abs(x);
-  double sum = 1;
-  double term = 1;
-  if (size < 20) {
-    for (int k = 1; term > kEpsilon * sum; ++k) {
-      term *= x * x / (4 * k * (k + 1));
-      sum += term;
-    }
-    return x / 2 * sum * std::exp(-size);
-  }
-  for (int k = 1; k < 40 && std::abs(term) > kEpsilon; ++k) {
-    term *= ((2 * k) - 3) * ((2 * k) + 1) / (8 * k * size);
-    sum += term;
-  }
-  return std::copysign(sum / std::sqrt(2 * pi) / std::sqrt(size), x);
-}
-
-double spcc_rt_digamma(double x) {
-  if (x <= 0)
-    return isWhole(x) ? kNaN : spcc_rt_digamma(1 - x) - (pi / std::tan(pi * (x - std::round(x))));
-  double sum = 0;
-  while (x < kLarge)
-    sum += 1 / x++;
-  double tail = 0;
-  for (size_t k = kBernoulli.size(); k > 0; --k)
-    tail = (tail + (kBernoulli[k - 1] / static_cast<double>(2 * k))) / (x * x);
-  return std::log(x) - sum - ((0.5 / x) + tail);
-}
-
 double spcc_rt_erf_inv(double x) {
   double size = std::abs(x);
   if (!(size < 1))
@@ -91,11 +61,6 @@ double spcc_rt_erf_inv(double x) {
     y -= excess / ((kSlopeAtZero * std::exp(-y * y)) + (y * excess));
   }
   return std::copysign(y, x);
-}
-
-double spcc_rt_lgamma(double x) {
-  int sign = 0;
-  return lgamma_r(x, &sign);
 }
 
 double spcc_rt_polygamma(double order, double x) {

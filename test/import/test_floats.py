@@ -5,7 +5,7 @@ import unittest
 import numpy as np
 from scipy import special
 
-from program import COMPLEXES, FLOATS, Program, tensor_type, type_of
+from self_checking import COMPLEXES, FLOATS, Program, tensor_type, type_of
 
 ANALYTIC = {
     "chlo.acos": np.arccos,
@@ -51,7 +51,15 @@ BINARY = {
     "remainder": np.fmod,
     "subtract": np.subtract,
 }
+AS_CHLO_DEFINES = {
+    "chlo.cosh": lambda x: half_exp(x) + half_exp(-x),
+    "chlo.sinh": lambda x: np.where(abs(x) < 1, np.sinh(x), half_exp(x) - half_exp(-x)),
+}
 SPECIAL_VALUES = [0, -0.0, 0.5, 1, -1, 2.5, -3, np.inf, -np.inf, np.nan]
+
+
+def half_exp(x):
+    return np.exp(np.float64(np.float32(x) - np.log(np.float32(2))))
 
 
 def bfloat16(values):
@@ -79,7 +87,7 @@ class Floats(Program):
     def test_narrow_functions_are_within_3_ulp(self):
         for dtype in (np.float16, np.float32):
             x = self.numbers(dtype)
-            for name, reference in (ANALYTIC | REAL).items():
+            for name, reference in (ANALYTIC | REAL | AS_CHLO_DEFINES).items():
                 self.expect_op(name, [x], reference(np.float64(x)).astype(dtype), check="close")
         self.finish()
 
@@ -104,6 +112,9 @@ class Floats(Program):
         self.expect_near("chlo.bessel_i1e", [x], special.i1e(x), 1e-14)
         self.expect_near("chlo.digamma", [x], special.digamma(x), 1e-12)
         self.expect_near("chlo.lgamma", [x], special.gammaln(x), 1e-12)
+        # In f32 they keep the formula's rounding errors: the true values are 0 and about -1e-7.
+        self.expect_op("chlo.lgamma", [np.float32([1])], np.float32([2**-21]))
+        self.expect_op("chlo.digamma", [np.float32([1.461632])], np.float32([5 * 2**-24]))
         unit = np.concatenate([np.tanh(x[:60] / 2), [0, 1e-20, 1, -1, 2]])
         self.expect_near("chlo.erf_inv", [unit], special.erfinv(unit), 1e-14)
         order = self.random.integers(0, 6, x.size).astype(np.float64)

@@ -5,7 +5,7 @@ import unittest
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from program import Program, binary_region, listed, type_of
+from self_checking import Program, binary_region, listed, type_of
 from test_shapes import padded
 
 KEEP_LATER = """{ ^bb0(%a: tensor<f32>, %b: tensor<f32>):
@@ -50,6 +50,21 @@ class Reductions(Program):
             listed("dimensions", [0]),
             region=binary_region("add", "f16"),
         )
+        # A short one rounds each step.
+        self.expect_op(
+            "reduce",
+            [np.ones((3, 2), np.float16), np.float16(2048)],
+            np.float16([2048, 2048]),
+            listed("dimensions", [0]),
+            region=binary_region("add", "f16"),
+        )
+        self.finish()
+
+    def test_a_small_product_is_not_fused(self):
+        x = np.float32([[-1, 1 + 2**-12]] * 2)
+        y = np.float32([[1] * 4, [1 + 2**-12] * 4])
+        known = [self.argument(array, type_of(array)) for array in (x, y)]
+        self.expect_op("mhlo.dot", known, np.full((2, 4), 2**-11, np.float32))
         self.finish()
 
     def test_dot_general(self):
@@ -71,6 +86,23 @@ class Reductions(Program):
     def reduce_window(self, x, expected, region, sizes, padding, *attributes):
         attributes = listed("window_dimensions", sizes), padding_attribute(padding), *attributes
         self.expect_op("reduce_window", [x, np.float32(0)], expected, *attributes, region=region)
+
+    def test_long_windows(self):
+        add = binary_region("add", "f32")
+        for shape, sizes, strides, padding in (
+            ((1000,), [300], [1], [(0, 0)]),
+            ((600,), [600], [1], [(600, -1)]),
+            ((2, 1501), [1, 600], [1, 2], [(0, 0), (3, 5)]),
+            ((20, 30), [20, 30], [1, 1], [(19, 0), (29, 0)]),
+        ):
+            x, ones = self.sample(shape), [1] * len(shape)
+            views = windows(x, 0, sizes, strides, padding, ones, ones)
+            sums = views.sum(tuple(range(x.ndim, views.ndim)))
+            self.reduce_window(x, sums, add, sizes, padding, listed("window_strides", strides))
+        gaps = np.float32([3, 0, 0, 5, 0] * 200)
+        latest = np.float32([5] + [3, 3, 3, 5, 5] * 140)
+        self.reduce_window(gaps, latest, KEEP_LATER, [300], [(0, 0)])
+        self.finish()
 
     def test_windows_and_scans(self):
         add = binary_region("add", "f32")

@@ -17,6 +17,7 @@ target_sources(spcc_compiler PRIVATE
   ops/MlirOps.cpp
   ops/Packing.cpp
   ops/Reductions.cpp
+  ops/Scans.cpp
   ops/Shapes.cpp
   ops/Slices.cpp
   ops/Sort.cpp

@@ -56,8 +56,12 @@ Value Monoid::identity(Builder &builder) const {
 }
 
 Value Monoid::combine(Builder &builder, Value earlier, Value later) const {
-  if (isOneOf<arith::AddFOp>(name))
-    return builder.make<arith::AddFOp>(earlier, later, arith::FastMathFlags::contract);
+  if (isOneOf<arith::AddFOp>(name)) {
+    // On AArch64 the sum's flag alone would fuse a product that must be rounded.
+    auto product = later.getDefiningOp<arith::MulFOp>();
+    return builder.make<arith::AddFOp>(
+        earlier, later, product ? product.getFastmath() : arith::FastMathFlags::contract);
+  }
   OperationState state(builder.getLoc(), name, {earlier, later}, earlier.getType());
   return builder.OpBuilder::create(state)->getResult(0);
 }

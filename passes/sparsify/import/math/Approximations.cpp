@@ -90,7 +90,12 @@ Real logPlus(Real x, Real small) {
 /// Below this, exp(x) - 1 and log(1 + x) round to x.
 constexpr double kTiny = 0x1p-25;
 
+/// exp(x) / 2, which overflows later than exp(x).
+Real halfExp(Real x) { return approximateExp(x - std::numbers::ln2); }
+
 } // namespace
+
+Real approximateCosh(Real x) { return halfExp(x) + halfExp(-x); }
 
 Real approximateErf(Real x) {
   Real size = x.abs();
@@ -130,6 +135,12 @@ Real approximateLog1p(Real x) {
   Real sum = x + 1;
   Real lost = x - (sum - 1);
   return logPlus(sum, lost / sum).unless(x.abs().below(kTiny), x);
+}
+
+Real approximateSinh(Real x) {
+  Real excess = approximateExpm1(x);
+  Real near = (excess + (excess / (excess + 1))) * 0.5;
+  return (halfExp(x) - halfExp(-x)).unless(x.abs().below(1), near);
 }
 
 Real approximateTanh(Real x) {

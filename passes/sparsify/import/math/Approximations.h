@@ -13,4 +13,9 @@ Real approximateLog(Real x);
 Real approximateLog1p(Real x);
 Real approximateTanh(Real x);
 
+// These two follow the formulas that CHLO defines them by, and share the error
+// that those make in x - log(2), which grows with x.
+Real approximateCosh(Real x);
+Real approximateSinh(Real x);
+
 } // namespace spcc::import

@@ -57,14 +57,16 @@ Value lowerFunction(Builder &b, Operation *op) {
     };
   };
   return TypeSwitch<Operation *, Value>(op)
+      .Case<CoshOp>(approximately(approximateCosh))
       .Case<ErfOp>(approximately(approximateErf))
       .Case<ExpOp>(approximately(approximateExp))
       .Case<ExpM1Op>(approximately(approximateExpm1))
       .Case<LogOp>(approximately(approximateLog))
       .Case<Log1pOp>(approximately(approximateLog1p))
+      .Case<SinhOp>(approximately(approximateSinh))
       .Case<TanhOp>(approximately(approximateTanh))
-      .Case<AcosOp, AcoshOp, AsinOp, AsinhOp, AtanOp, Atan2Op, AtanhOp, CbrtOp, CosOp, CoshOp,
-            ErfcOp, PowFOp, SinOp, SinhOp, TanOp>([&](Operation *) { return callLibm(b, op); })
+      .Case<AcosOp, AcoshOp, AsinOp, AsinhOp, AtanOp, Atan2Op, AtanhOp, CbrtOp, CosOp, ErfcOp,
+            PowFOp, SinOp, TanOp>([&](Operation *) { return callLibm(b, op); })
       .Case([&](kernel::FunctionOp call) {
         return callByLane(b, call.getCallee(), call.getArguments());
       })

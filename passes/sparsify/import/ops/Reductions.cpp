@@ -14,6 +14,16 @@ bool isSum(Region &region) {
          std::ranges::is_permutation(Values(add.getInputs()), Values(region.getArguments()));
 }
 
+/// Rounding errors cannot pile up in so few terms, so they are added in their own type, as written.
+bool isShort(ValueRange extents) {
+  constexpr uint64_t kShortSum = 16;
+  uint64_t terms = 1;
+  for (Value extent : extents)
+    terms =
+        llvm::SaturatingMultiply<uint64_t>(terms, getConstantIntValue(extent).value_or(INT64_MAX));
+  return terms <= kShortSum;
+}
+
 /// Adds up terms of type `accumulatorOf(element)`.
 Value sum(Importer &b, ValueRange extents, Value init, Type element, Importer::Body terms) {
   Type wide = accumulatorOf(element);
@@ -53,7 +63,7 @@ Values lower(Importer &b, hlo::ReduceOp op) {
       place(point, folded, inner);
       return b.allAt(inputs, point);
     };
-    if (!isSum(op.getBody()))
+    if (!isSum(op.getBody()) || isShort(pick(sizes, folded)))
       return b.accumulate(pick(sizes, folded), inits, terms,
                           [&](ValueRange earlier, ValueRange later) {
                             return b.inlineScalarRegion(op.getBody(), earlier, later);

@@ -56,6 +56,37 @@ Value padChecked(Importer &b, Value operand, Value filler, ValueRange lows, Valu
   return pad(b, operand, filler, paddings);
 }
 
+Value concatenate(Importer &b, ValueRange inputs, int64_t axis) {
+  struct Part {
+    Value tensor;
+    Value offset;
+    Value size;
+  };
+  Values sizes = b.sizes(inputs.front());
+  sizes[axis] = b.index(0);
+  SmallVector<Part> parts;
+  for (Value input : inputs) {
+    Values own = b.sizes(input);
+    for (int64_t d : hlo::otherDimensions(std::ssize(own), axis))
+      sizes[d] = b.agree(sizes[d], own[d], "the operands' sizes in dimension " + Twine(d));
+    if (!isConstantIntValue(own[axis], 0))
+      parts.push_back({input, sizes[axis], own[axis]});
+    sizes[axis] = b.add(sizes[axis], own[axis]);
+  }
+  if (parts.size() <= 1)
+    return parts.empty() ? inputs.front() : parts.front().tensor;
+  return b.tabulateOne(sizes, [&](ValueRange point) {
+    Value result;
+    for (const Part &part : llvm::reverse(parts)) {
+      Values source(point);
+      source[axis] = b.fold<kernel::UnstrideOp>(point[axis], part.offset, b.index(1));
+      Value element = b.read(part.tensor, source, /*guarded=*/true);
+      result = result ? b.select(b.inRange(source[axis], part.size), element, result) : element;
+    }
+    return result;
+  });
+}
+
 } // namespace
 
 Value dilatedSize(Importer &b, Value size, Value step) {
@@ -121,35 +152,17 @@ Values lower(Importer &b, hlo::DynamicPadOp op) {
 }
 
 Values lower(Importer &b, hlo::ConcatenateOp op) {
-  struct Part {
-    Value tensor;
-    Value offset;
-    Value size;
-  };
-  int64_t axis = op.getDimension();
-  Values sizes = b.sizes(b.imported(op.getInputs().front()));
-  sizes[axis] = b.index(0);
-  SmallVector<Part> parts;
-  for (Value input : b.imported(op.getInputs())) {
-    Values own = b.sizes(input);
-    for (int64_t d : hlo::otherDimensions(std::ssize(own), axis))
-      sizes[d] = b.agree(sizes[d], own[d], "the operands' sizes in dimension " + Twine(d));
-    if (!isConstantIntValue(own[axis], 0))
-      parts.push_back({input, sizes[axis], own[axis]});
-    sizes[axis] = b.add(sizes[axis], own[axis]);
+  // Each element looks at every input, so many are joined in rounds.
+  constexpr size_t kMostInputs = 8;
+  Values inputs = b.imported(op.getInputs());
+  while (inputs.size() > 1) {
+    Values joined;
+    for (ArrayRef<Value> rest = inputs; !rest.empty();
+         rest = rest.drop_front(std::min(kMostInputs, rest.size())))
+      joined.push_back(concatenate(b, rest.take_front(kMostInputs), op.getDimension()));
+    inputs = joined;
   }
-  if (parts.size() <= 1)
-    return {parts.empty() ? b.imported(op.getInputs().front()) : parts.front().tensor};
-  return {b.tabulateOne(sizes, [&](ValueRange point) {
-    Value result;
-    for (const Part &part : llvm::reverse(parts)) {
-      Values source(point);
-      source[axis] = b.fold<kernel::UnstrideOp>(point[axis], part.offset, b.index(1));
-      Value element = b.read(part.tensor, source, /*guarded=*/true);
-      result = result ? b.select(b.inRange(source[axis], part.size), element, result) : element;
-    }
-    return result;
-  })};
+  return inputs;
 }
 
 } // namespace spcc::import

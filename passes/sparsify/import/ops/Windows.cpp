@@ -1,8 +1,8 @@
 // Ops that slide a window over a tensor. The tensor is padded first, by a map
 // of its own, so that the window never leaves it.
-#include "passes/sparsify/import/ops/Lines.h"
 #include "passes/sparsify/import/ops/Lowerings.h"
 #include "passes/sparsify/import/ops/Padding.h"
+#include "passes/sparsify/import/ops/Scans.h"
 #include "passes/sparsify/import/ops/Sums.h"
 
 using namespace mlir;
@@ -47,53 +47,6 @@ Value padIfNeeded(Importer &b, Value tensor, Value filler, ArrayRef<Padding> pad
   return isNeeded ? pad(b, tensor, filler, paddings) : tensor;
 }
 
-/// A `reduce_window` that folds every prefix, or every suffix, of one dimension.
-struct Scan {
-  int64_t dimension;
-  bool isReversed;
-};
-
-std::optional<Scan> scanOf(hlo::ReduceWindowOp op) {
-  // Up to here a reduction is as fast, and it folds a suffix from its start.
-  constexpr int64_t kShortWindow = 16;
-  auto isOne = [](int64_t number) { return number == 1; };
-  if (!llvm::all_of(op.getWindowStrides(), isOne) || !llvm::all_of(op.getBaseDilations(), isOne) ||
-      !llvm::all_of(op.getWindowDilations(), isOne))
-    return std::nullopt;
-  std::optional<Scan> scan;
-  for (auto [d, size, window, low, high] :
-       llvm::enumerate(hlo::shapeOf(op.getInputs().front()), op.getWindowDimensions(),
-                       op.getPaddingLow(), op.getPaddingHigh())) {
-    if (window == 1 && low == 0 && high == 0)
-      continue;
-    if (scan || ShapedType::isDynamic(size) || window < size || std::min(low, high) != 0 ||
-        std::max(low, high) != window - 1 || (low == 0 && window <= kShortWindow))
-      return std::nullopt;
-    scan = Scan{static_cast<int64_t>(d), low == 0};
-  }
-  return scan;
-}
-
-Values lowerScan(Importer &b, hlo::ReduceWindowOp op, Scan scan) {
-  Values inputs = b.imported(op.getInputs());
-  Values sizes = b.commonShape(inputs);
-  Lines lines(b, sizes, scan.dimension);
-  lines.addResults(inputs, sizes);
-  return lines.build(/*cost=*/4, [&](Value, ValueRange results) {
-    Value last = b.subtract(lines.length(), b.index(1));
-    b.forLoop(b.index(0), lines.length(), b.index(1), b.imported(op.getInitValues()),
-              [&](Value step, ValueRange running) {
-                Values point = lines.point(scan.isReversed ? b.subtract(last, step) : step);
-                Values elements = b.allAt(inputs, point);
-                Values next = scan.isReversed
-                                  ? b.inlineScalarRegion(op.getBody(), elements, running)
-                                  : b.inlineScalarRegion(op.getBody(), running, elements);
-                lines.write(next, results, point);
-                return next;
-              });
-  });
-}
-
 /// The loops of a reduction over these sizes: none for a size of 1.
 class WindowLoops {
 public:
@@ -114,8 +67,8 @@ private:
 } // namespace
 
 Values lower(Importer &b, hlo::ReduceWindowOp op) {
-  if (std::optional scan = scanOf(op))
-    return lowerScan(b, op, *scan);
+  if (std::optional prefixes = foldPrefixes(b, op))
+    return *prefixes;
   SmallVector<Padding> paddings;
   for (auto [low, high, dilation] :
        llvm::zip_equal(op.getPaddingLow(), op.getPaddingHigh(), op.getBaseDilations()))
@@ -126,6 +79,11 @@ Values lower(Importer &b, hlo::ReduceWindowOp op) {
     input = padIfNeeded(b, input, init, paddings);
 
   Values window = b.indices(op.getWindowDimensions());
+  // From the last dimension, which keeps each window's elements in order.
+  for (int64_t d : llvm::reverse(overlapsMuch(op) ? dimensionsPastOne(window) : hlo::List())) {
+    inputs = foldWindows(b, op.getBody(), inputs, d, op.getWindowDimensions()[d]);
+    window[d] = b.index(1);
+  }
   SmallVector<Slide> slides;
   for (auto [d, size] : llvm::enumerate(b.commonShape(inputs)))
     slides.emplace_back(b, size, window[d], op.getWindowStrides()[d], op.getWindowDilations()[d]);

@@ -18,6 +18,13 @@ template <class Op> Value inSingle(Builder &b, ValueRange operands) {
   return castFloat(b, b.fold<Op>(accumulatorOf(type), ValueRange(wide)), type);
 }
 
+/// Calls a C function in at least f32, for which its name has C's suffix.
+Value callInSingle(Builder &b, StringRef function, Value x) {
+  Type wide = accumulatorOf(x.getType());
+  std::string name = function.str() + (wide.isF32() ? "f" : "");
+  return castFloat(b, b.make<kernel::FunctionOp>(wide, name, castFloat(b, x, wide)), x.getType());
+}
+
 /// The exponent is never positive, so that the tiny results do not become 0.
 Value logistic(Real x) {
   Builder &b = x.getBuilder();
@@ -155,11 +162,11 @@ Value computeFloat(Builder &b, Kind kind, ValueRange operands) {
   case Kind::BesselI1e:
     return callInDouble(b, "spcc_rt_bessel_i1e", operands, /*keepsZero=*/true);
   case Kind::Digamma:
-    return callInDouble(b, "spcc_rt_digamma", operands);
+    return callInSingle(b, "spcc_rt_digamma", x);
   case Kind::ErfInv:
     return callInDouble(b, "spcc_rt_erf_inv", operands, /*keepsZero=*/true);
   case Kind::Lgamma:
-    return callInDouble(b, "spcc_rt_lgamma", operands);
+    return callInSingle(b, "spcc_rt_lgamma", x);
   case Kind::Polygamma:
     return callInDouble(b, "spcc_rt_polygamma", operands);
   case Kind::Zeta:
