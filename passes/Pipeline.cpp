@@ -50,10 +50,10 @@ void addCleanup(OpPassManager &passes) {
 
 void addPlanPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
   OpPassManager &function = passes.nest<func::FuncOp>();
-  function.addPass(plan::createUnifySizes());
   function.addPass(plan::createTrimLoops());
   function.addPass(plan::createUnrollLoops());
   addCleanup(function);
+  function.addPass(plan::createUnifySizes());
   function.addPass(plan::createPropagateSparsity());
   function.addPass(plan::createTrimLoops());
   addCleanup(function);

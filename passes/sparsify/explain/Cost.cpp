@@ -20,9 +20,13 @@ public:
 
   void restrictTo(Value condition) {
     Operation *op = condition.getDefiningOp();
-    if (isa_and_present<arith::AndIOp>(op)) {
+    if (isZeroInteger(condition)) {
+      open.clear();
+    } else if (isa_and_present<arith::AndIOp>(op)) {
       restrictTo(op->getOperand(0));
       restrictTo(op->getOperand(1));
+    } else if (isa_and_present<arith::OrIOp>(op) && plan::isGate(op->getOperand(1))) {
+      restrictTo(op->getOperand(0));
     } else if (isa_and_present<arith::OrIOp>(op)) {
       unite(op->getOperand(0), op->getOperand(1));
     } else if (auto stored = dyn_cast_if_present<StoredOp>(op)) {

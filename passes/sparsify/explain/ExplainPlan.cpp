@@ -161,7 +161,7 @@ private:
     auto describe = [&](const loops::Driver &driver) -> std::string {
       if (driver.access)
         return names.tensor(driver.access->pattern);
-      return driver.band ? "a band" : "a whole line";
+      return driver.band ? "a band" : "a full line";
     };
     return " in " + llvm::join(llvm::map_to_vector(cover.drivers, describe), " or ");
   }

@@ -1,7 +1,7 @@
 #include "passes/sparsify/plan/Background.h"
 
 #include "passes/sparsify/kernel/Combiner.h"
-#include "passes/sparsify/plan/Constants.h"
+#include "passes/sparsify/plan/Bounds.h"
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Products.h"
 #include "passes/sparsify/plan/SparseValues.h"

@@ -6,8 +6,6 @@
 #include "passes/sparsify/plan/SparseValues.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/IR/Matchers.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/Endian.h"
 
 using namespace mlir;
@@ -72,44 +70,6 @@ static double densityOf(Value tensor) {
                                                   static_cast<double>(elements.size())));
   return op->getAttrOfType<FloatAttr>(kDensityAttr).getValueAsDouble();
 }
-
-/// An upper bound of a scalar's magnitude, or Inf or NaN.
-static double boundOf(Value value, unsigned depth = 0) {
-  constexpr unsigned kDeepest = 8;
-  constexpr double kUnknown = std::numeric_limits<double>::infinity();
-  auto magnitude = [](const APFloat &number) {
-    return number.isNaN() ? kUnknown : std::abs(number.convertToDouble());
-  };
-  APFloat number(0.0);
-  if (matchPattern(value, m_ConstantFloat(&number)))
-    return magnitude(number);
-  Operation *op = value.getDefiningOp();
-  if (!op || depth > kDeepest || !isa<FloatType>(value.getType()))
-    return kUnknown;
-  auto of = [&](unsigned operand) { return boundOf(op->getOperand(operand), depth + 1); };
-  auto ofTensor = [&](ReadOp read) {
-    if (ComputeOp map = mapOf(read.getTensor()); map && map.getNumResults() == 1)
-      return boundOf(map.getStore().getValues()[0], depth + 1);
-    DenseElementsAttr elements = elementsOf(read.getTensor());
-    return elements ? *llvm::max_element(llvm::map_range(elements.getValues<APFloat>(), magnitude))
-                    : kUnknown;
-  };
-  double bound =
-      TypeSwitch<Operation *, double>(op)
-          .Case(ofTensor)
-          .Case<arith::SIToFPOp, arith::UIToFPOp>([&](Operation *) {
-            return std::exp2(op->getOperand(0).getType().getIntOrFloatBitWidth());
-          })
-          .Case<arith::ExtFOp, arith::TruncFOp, arith::NegFOp>([&](Operation *) { return of(0); })
-          .Case<arith::AddFOp, arith::SubFOp>([&](Operation *) { return of(0) + of(1); })
-          .Case([&](arith::MulFOp) { return of(0) * of(1); })
-          .Case([&](arith::SelectOp) { return of(1) + of(2); })
-          .Default(kUnknown);
-  APFloat largest = APFloat::getLargest(cast<FloatType>(value.getType()).getFloatSemantics());
-  return bound < largest.convertToDouble() / 2 ? bound : kUnknown;
-}
-
-bool isKnownFinite(Value value) { return std::isfinite(boundOf(value)); }
 
 void recognizeIota(ConstantOp constant) {
   DenseElementsAttr elements = elementsOf(constant);

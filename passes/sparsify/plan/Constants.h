@@ -4,9 +4,6 @@
 
 namespace spcc::plan {
 
-/// Whether a scalar is sure to be neither Inf nor NaN, whatever the function's arguments.
-bool isKnownFinite(mlir::Value value);
-
 /// Makes a constant that counts up by one a map, so that its comparisons can become bands.
 void recognizeIota(kernel::ConstantOp constant);
 

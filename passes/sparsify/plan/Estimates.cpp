@@ -65,6 +65,11 @@ void setEntryCount(Operation *op, double entries) {
 
 bool isRare(Operation *op) { return op && (op->hasAttr(kRareAttr) || isRare(op->getParentOp())); }
 
+bool isGate(Value condition) {
+  Operation *op = condition.getDefiningOp();
+  return op && op->hasAttr(kRareAttr);
+}
+
 static bool isWithin(const Estimates::Variables &variables, const Estimates::Variables &bound) {
   return llvm::all_of(variables, [&](Value variable) { return bound.contains(variable); });
 }
@@ -73,6 +78,8 @@ double Estimates::density(Value condition, const Variables &bound) {
   Operation *op = condition.getDefiningOp();
   if (matchPattern(condition, m_Zero()))
     return 0;
+  if (isGate(condition))
+    return isWithin(dependencies.of(op), bound) ? 0 : 1;
   if (auto stored = dyn_cast_if_present<StoredOp>(op)) {
     double cells = 1;
     bool canFollow = false;
@@ -112,6 +119,8 @@ double Estimates::visited(Value condition, const Variables &bound, Value variabl
     double right = visited(op->getOperand(1), bound, variable);
     return isa<arith::OrIOp>(op) ? std::min(1.0, left + right) : std::min(left, right);
   }
+  if (isGate(condition))
+    return density(condition, bound);
   if (!isa_and_present<StoredOp, BandOp>(op) || !llvm::is_contained(op->getOperands(), variable))
     return 1;
   Variables inner = bound;

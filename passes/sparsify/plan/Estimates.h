@@ -27,6 +27,9 @@ void setEntryCount(mlir::Operation *op, double entries);
 /// Whether an op is, or is in, a reduction that only unusual values reach.
 bool isRare(mlir::Operation *op);
 
+/// Whether only unusual values make a condition hold.
+bool isGate(mlir::Value condition);
+
 class Estimates {
 public:
   using Variables = kernel::Dependencies::Variables;

@@ -2,6 +2,8 @@
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Passes.h"
 
+#include <map>
+
 using namespace mlir;
 using namespace spcc::kernel;
 
@@ -25,25 +27,21 @@ static size_t opCount(Operation *root) {
   return count;
 }
 
-/// Outside kernels nothing else merges copies, so they would double at each value with two uses.
-static void mergeScalarReads(ComputeOp map) {
-  SmallVector<Operation *> kept;
-  for (Operation *read : llvm::to_vector(map->getUsers())) {
-    if (!isa<ReadOp>(read) || read->getParentOfType<ComputeOp>())
+/// Keeps the first of the references to a kernel that are the same in one block.
+static void mergeReferences(ComputeOp kernel) {
+  std::map<SmallVector<const void *>, Operation *> firsts;
+  for (Operation *user : llvm::filter_to_vector(kernel->getUsers(), Reference::of)) {
+    SmallVector<const void *> key{user->getBlock(), user->getName().getAsOpaquePointer(),
+                                  user->getAttrDictionary().getAsOpaquePointer()};
+    for (Value operand : user->getOperands())
+      key.push_back(operand.getAsOpaquePointer());
+    Operation *&first = firsts.try_emplace(key, user).first->second;
+    if (first == user)
       continue;
-    auto *twin = llvm::find_if(kept, [&](Operation *other) {
-      return other->getBlock() == read->getBlock() &&
-             OperationEquivalence::isEquivalentTo(other, read,
-                                                  OperationEquivalence::IgnoreLocations);
-    });
-    if (twin == kept.end()) {
-      kept.push_back(read);
-      continue;
-    }
-    if (read->isBeforeInBlock(*twin))
-      std::swap(read, *twin);
-    read->replaceAllUsesWith(*twin);
-    read->erase();
+    if (user->isBeforeInBlock(first))
+      std::swap(first, user);
+    user->replaceAllUsesWith(first);
+    user->erase();
   }
 }
 
@@ -56,6 +54,9 @@ public:
     // Entries that a reduction discovers have no list for a reader's loop to follow.
     if (isSparseMap && estimates.density(map.getStore().getWhere()) == 1)
       estimates.unlisted = map.getResult(0);
+    makesPattern =
+        estimates.unlisted || (isSparseMap && isa_and_present<arith::AndIOp, arith::OrIOp>(
+                                                  map.getStore().getWhere().getDefiningOp()));
   }
 
   bool pays() {
@@ -66,11 +67,7 @@ public:
     SmallVector<Operation *> sites;
     double reads = 0;
     for (Operation *user : map->getUsers()) {
-      auto isTwin = [&](Operation *site) {
-        return site->getBlock() == user->getBlock() &&
-               llvm::equal(site->getOperands().drop_front(), user->getOperands().drop_front());
-      };
-      if ((isa<ReadOp>(user) || estimates.unlisted) && llvm::none_of(sites, isTwin))
+      if (isa<ReadOp>(user) || (makesPattern && !isBesideRead(user)))
         reads += evaluations(sites.emplace_back(user));
     }
     auto outgrows = [&](Operation *site) {
@@ -82,7 +79,7 @@ public:
     bool isPressing = cellCount(map.getSizes()) > kHugeCells || reads < points / 4;
     if (!isPressing && llvm::any_of(sites, outgrows))
       return false;
-    if (estimates.unlisted)
+    if (makesPattern)
       return reads <= points;
     if (!isSparseMap && hasReduction(map) && reads > points / 4)
       return sites.size() == 1 && reads <= points && (points > kHugeCells || isEpilogue(sites[0]));
@@ -107,6 +104,13 @@ private:
                           [](Value c) { return isVariable(c) || getConstantIntValue(c); });
     };
     return isDirect(user) || (!hasReduction(map) && llvm::all_of(sparseReferences(map), isDirect));
+  }
+
+  bool isBesideRead(Operation *stored) {
+    return llvm::any_of(map->getUsers(), [&](Operation *user) {
+      return isa<ReadOp>(user) && user->getBlock() == stored->getBlock() &&
+             llvm::equal(user->getOperands(), stored->getOperands());
+    });
   }
 
   /// How often the loops around a reference reach it, once it is hoisted.
@@ -154,6 +158,8 @@ private:
 
   ComputeOp map;
   bool isSparseMap;
+  /// Whether finding its entries is work, which readers of the stored map would share.
+  bool makesPattern;
   Estimates estimates;
 };
 
@@ -161,7 +167,7 @@ struct FuseKernelsPass : impl::FuseKernelsBase<FuseKernelsPass> {
   void runOnOperation() override {
     SmallVector<ComputeOp> kernels = collect<ComputeOp>(getOperation());
     for (ComputeOp kernel : llvm::reverse(kernels)) {
-      mergeScalarReads(kernel);
+      mergeReferences(kernel);
       if (!kernel->use_empty() && (!kernel.isMap() || !Fusion(kernel).pays()))
         continue;
       llvm::SmallSetVector<Operation *, 4> readers;

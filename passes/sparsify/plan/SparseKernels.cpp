@@ -4,6 +4,7 @@
 #include "passes/sparsify/plan/Bands.h"
 #include "passes/sparsify/plan/Constants.h"
 #include "passes/sparsify/plan/Estimates.h"
+#include "passes/sparsify/plan/Gates.h"
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Reassociate.h"
 #include "passes/sparsify/plan/Remap.h"
@@ -35,18 +36,46 @@ static bool isFree(ComputeOp map, ReadOp read) {
   return isSmall(map) && (isView(map) || scalesSparseConstant(map)) && !breaksReshape(map, read);
 }
 
+static bool hasPatterns(ComputeOp kernel) {
+  return !sparseReferences(kernel).empty() || !collect<BandOp>(kernel).empty();
+}
+
+static bool spans(Operation *op, ComputeOp map) {
+  return Dependencies().of(op).size() == map.getVariables().size();
+}
+
+/// Whether a small map is made of smaller tensors alone, as `u[i] * v[j] / total` is.
+static bool isOuterProduct(ComputeOp map, unsigned depth = 0) {
+  constexpr unsigned kDeepest = 3;
+  return map && isSmall(map) && map.getVariables().size() > 1 && depth < kDeepest &&
+         llvm::all_of(
+             collect<ReadOp>(map),
+             [&](ReadOp read) {
+               return !spans(read, map) || isOuterProduct(mapOf(read.getTensor()), depth + 1);
+             });
+}
+
+/// Beside a pattern, such a map can be part of a background.
+static void inlineOuterProducts(ComputeOp kernel) {
+  for (bool isDone = false; !std::exchange(isDone, true);)
+    for (ReadOp read : collect<ReadOp>(kernel))
+      if (isInPlainKernel(read) && !read.getGuarded() && spans(read, kernel) &&
+          !read->getParentOfType<ReduceOp>() && isOuterProduct(mapOf(read.getTensor()))) {
+        inlineAt(read);
+        isDone = false;
+      }
+}
+
 static void inlineFreeOperands(ComputeOp kernel) {
   for (ReadOp read : collect<ReadOp>(kernel))
     if (ComputeOp map = mapOf(read.getTensor()); map && isInPlainKernel(read) && isFree(map, read))
       inlineAt(read);
+  if (hasPatterns(kernel))
+    inlineOuterProducts(kernel);
   dropIdleSelects(kernel);
   recognizeBands(kernel);
   remapSparseReferences(kernel);
   eraseDeadCode(kernel);
-}
-
-static bool hasPatterns(ComputeOp kernel) {
-  return !sparseReferences(kernel).empty() || !collect<BandOp>(kernel).empty();
 }
 
 static bool isWantedSparse(Value tensor) {
@@ -91,10 +120,9 @@ static double sparsifyReductions(Builder &builder, Backgrounds &backgrounds, Com
 }
 
 /// Whether a background needs no tensor as large as the map, and no loop.
-static bool isCheap(Value background, ComputeOp map, Dependencies &dependencies) {
+static bool isCheap(Value background, ComputeOp map) {
   return llvm::none_of(sliceOf(background), [&](Operation *op) {
-    bool spansMap = dependencies.of(op).size() == map.getVariables().size();
-    return isa<ReduceOp, scf::IfOp>(op) || (isa<ReadOp>(op) && spansMap);
+    return isa<ReduceOp, scf::IfOp>(op) || (isa<ReadOp>(op) && spans(op, map));
   });
 }
 
@@ -138,9 +166,13 @@ static void sparsifyMap(Builder &builder, ComputeOp map) {
     split = backgrounds.of(map.getStore().getValues()[number]);
   if (!split.support || map.getNumResults() != 1 || map.getVariables().empty())
     return;
-  Estimates estimates;
-  double density = std::min(reached, estimates.density(split.support));
-  if (density <= kDensest && isCheap(split.background, map, estimates.dependencies))
+  if (Operation *op = split.background.getDefiningOp(); op && spans(op, map) && !hasReduction(map))
+    if (Backgrounds gated(builder, map);
+        gateBiases(builder, gated, map) ||
+        (!isCheap(split.background, map) && gateEmptyRows(builder, gated, map)))
+      split = gated.of(map.getStore().getValues()[0]);
+  double density = std::min(reached, Estimates().density(split.support));
+  if (density <= kDensest && isCheap(split.background, map))
     standIn(builder, map, sparseCopy(builder, map, split.support, density, split.isImplicit),
             split.background);
 }
@@ -194,9 +226,10 @@ static void sparsifyScatter(Builder &builder, ComputeOp scatter) {
   double entries = pointCount(scatter.getVariables()) * Estimates().density(store.getWhere());
   double cells = cellCount(scatter.getSizes());
   Value source = isa<TensorType>(init.getType()) ? sparseSourceOf(init) : nullptr;
-  bool isStatic = tensorTypeOf(scatter.getResult(0)).hasStaticShape();
-  if (source ||
-      (isZero(init) && isStatic && cells > kHugeCells && entries < kFewOfTheCells * cells))
+  // The cells of two dynamic dimensions are many only if updates pick both coordinates.
+  bool isVast = tensorTypeOf(scatter.getResult(0)).hasStaticShape() ||
+                llvm::none_of(store.getCoordinates(), isVariable);
+  if (source || (isZero(init) && isVast && cells > kHugeCells && entries < kFewOfTheCells * cells))
     scatterSparsely(builder, scatter, entries, source && hasImplicitZeros(source));
 }
 

@@ -36,7 +36,7 @@ public:
     Value isUniform = builder.boolean(true);
     if (Value uniform = speculation.assumeUniform(term.background, isUniform))
       return orAsWritten(isUniform, [&] { return withRepeated(uniform); });
-    return summands.size() == 1 ? unlessScaleMatters(summands.front()) : nullptr;
+    return nullptr;
   }
 
 private:
@@ -202,17 +202,6 @@ private:
     for (Value factor : summand.varying)
       isTame = builder.both(speculation.isFiniteEverywhere(factor), isTame);
     return orAsWritten(isTame, [&] { return partial; });
-  }
-
-  /// As in the gradient of a masked softmax: the scale is zero in each row that
-  /// has an entry, and in the others it may be NaN.
-  Value unlessScaleMatters(const Summand &summand) {
-    Value scale = scaleOf(summand);
-    if (!term.isImplicit || type.isInteger() || Dependencies().of(scale).empty())
-      return nullptr;
-    Value isPlain =
-        builder.fold<arith::CmpFOp>(arith::CmpFPredicate::UEQ, scale, builder.zero(type));
-    return orAsWritten(isPlain, [&] { return withRepeated(scale); });
   }
 
   Builder &builder;

@@ -72,7 +72,10 @@ private:
 };
 
 struct UnifySizesPass : impl::UnifySizesBase<UnifySizesPass> {
-  void runOnOperation() override { Unifier().visit(getOperation().front()); }
+  void runOnOperation() override {
+    Unifier().visit(getOperation().front());
+    eraseDeadCode(getOperation());
+  }
 };
 
 } // namespace

@@ -23,25 +23,31 @@ static bool isElementWise(scf::WhileOp loop) {
                           [&](Value c) { return isVariable(c) || dependencies.of(c).empty(); });
     if (auto kernel = dyn_cast<ComputeOp>(op))
       return kernel.isMap();
-    return op == loop || (op->getNumRegions() == 0 && isMemoryEffectFree(op));
+    return op == loop ||
+           (op->getNumRegions() == 0 && (isMemoryEffectFree(op) || isa<RequireOp>(op)));
   };
   auto visit = [&](Operation *op) { return WalkResult(success(isFusable(op))); };
   return !loop.walk(visit).wasInterrupted();
 }
 
-/// The loop's results, if its condition folds to false soon enough.
-static std::optional<Values> unrolled(scf::WhileOp loop, size_t mostTrips) {
-  Builder builder(loop.getLoc(), loop);
+/// Builds the trips of a loop. Returns its results if its condition folds to false soon enough.
+static std::optional<Values> unroll(Builder &builder, scf::WhileOp loop, size_t mostTrips) {
+  auto run = [&](Block &block, ValueRange arguments) {
+    Copier copy(builder, loop);
+    copy.map(block.getArguments(), arguments);
+    for (RequireOp check : block.getOps<RequireOp>())
+      rebuild(builder, check, copy.all(check->getOperands()));
+    return copy.all(block.getTerminator()->getOperands());
+  };
   Values state = loop.getInits();
   for (size_t trips = 0; trips <= mostTrips; ++trips) {
-    Copier copy(builder, loop);
-    Value goesOn = copy.map(loop.getBeforeArguments(), state)(loop.getConditionOp().getCondition());
-    Values passed = copy.all(loop.getConditionOp().getArgs());
-    if (matchPattern(goesOn, m_Zero()))
+    Values tested = run(*loop.getBeforeBody(), state);
+    ValueRange passed = ValueRange(tested).drop_front();
+    if (matchPattern(tested.front(), m_Zero()))
       return passed;
-    if (!matchPattern(goesOn, m_One()))
+    if (!matchPattern(tested.front(), m_One()))
       break;
-    state = copy.map(loop.getAfterArguments(), passed).all(loop.getYieldOp().getResults());
+    state = run(*loop.getAfterBody(), passed);
   }
   return std::nullopt;
 }
@@ -54,12 +60,16 @@ struct UnrollLoopsPass : impl::UnrollLoopsBase<UnrollLoopsPass> {
       size_t kernels = collect<ComputeOp>(loop).size();
       if (kernels == 0 || !isElementWise(loop))
         continue;
-      if (std::optional results = unrolled(loop, std::min(kMostTrips, kMostKernels / kernels))) {
+      Block trips;
+      Builder builder(loop.getLoc(), &getContext());
+      builder.setInsertionPointToEnd(&trips);
+      if (std::optional results =
+              unroll(builder, loop, std::min(kMostTrips, kMostKernels / kernels))) {
+        loop->getBlock()->getOperations().splice(loop->getIterator(), trips.getOperations());
         loop->replaceAllUsesWith(*results);
         loop.erase();
       }
     }
-    eraseDeadCode(getOperation());
   }
 };
 

@@ -1,0 +1,146 @@
+#include "passes/sparsify/plan/Bounds.h"
+
+#include "passes/sparsify/kernel/Combiner.h"
+#include "passes/sparsify/plan/Estimates.h"
+#include "passes/sparsify/plan/Inline.h"
+
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::plan {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Interval arithmetic on magnitudes, through the maps that a value is read from.
+class Bounds {
+public:
+  /// Tensors of up to `scannable` cells may be read for their largest element.
+  Bounds(Builder &builder, double scannable) : builder(builder), scannable(scannable) {}
+
+  /// Null if there is none.
+  Value of(Value value) {
+    constexpr size_t kMostValues = 64;
+    auto type = dyn_cast<FloatType>(value.getType());
+    if (!type || known.size() > kMostValues || !known.try_emplace(value).second)
+      return known.lookup(value);
+    Value bound = unchecked(value);
+    if (!bound)
+      return nullptr;
+    double largest = APFloat::getLargest(type.getFloatSemantics()).convertToDouble();
+    Value fits =
+        builder.fold<arith::CmpFOp>(arith::CmpFPredicate::OLT, bound, constant(largest / 2));
+    return known[value] = builder.select(fits, bound, constant(kInfinity));
+  }
+
+private:
+  Value constant(double value) {
+    return builder.make<arith::ConstantOp>(builder.getF64FloatAttr(value));
+  }
+  Value magnitude(Value value) {
+    if (!value.getType().isF64())
+      value = builder.fold<arith::ExtFOp>(builder.getF64Type(), value);
+    return builder.fold<math::AbsFOp>(value);
+  }
+  template <class Op> Value join(Value left, Value right) {
+    return left && right ? builder.fold<Op>(left, right) : nullptr;
+  }
+
+  /// A scalar that exists outside kernels. Else null.
+  Value exactly(Value value) {
+    if (matchPattern(value, m_Constant()))
+      return magnitude(builder.clone(*value.getDefiningOp())->getResult(0));
+    return scannable > 0 && !value.getParentRegion()->getParentOfType<ComputeOp>()
+               ? magnitude(value)
+               : nullptr;
+  }
+
+  Value unchecked(Value value) {
+    Operation *op = value.getDefiningOp();
+    if (Value own = exactly(value); own || !op)
+      return own;
+    auto operand = [&](unsigned number) { return of(op->getOperand(number)); };
+    using namespace arith;
+    return TypeSwitch<Operation *, Value>(op)
+        .Case<ReadOp, ReduceOp>([&](auto typed) { return ofOp(typed); })
+        .Case<SIToFPOp, UIToFPOp>([&](Operation *) {
+          return constant(std::exp2(op->getOperand(0).getType().getIntOrFloatBitWidth()));
+        })
+        .Case<ExtFOp, TruncFOp, NegFOp, math::AbsFOp, math::TanhOp>(
+            [&](Operation *) { return operand(0); })
+        .Case<AddFOp, SubFOp>([&](Operation *) { return join<AddFOp>(operand(0), operand(1)); })
+        .Case([&](MulFOp) { return join<MulFOp>(operand(0), operand(1)); })
+        .Case([&](DivFOp) { return join<DivFOp>(operand(0), exactly(op->getOperand(1))); })
+        .Case<MaximumFOp, MinimumFOp>(
+            [&](Operation *) { return join<MaximumFOp>(operand(0), operand(1)); })
+        .Case([&](SelectOp) { return join<MaximumFOp>(operand(1), operand(2)); })
+        .Default(Value());
+  }
+
+  Value ofOp(ReduceOp reduce) {
+    std::optional monoid = Monoid::of(reduce.getCombiner());
+    if (!monoid || !monoid->isSum() || !isZero(reduce.getInits()[0]) ||
+        !llvm::all_of(reduce.getExtents(), [](Value e) { return getConstantIntValue(e); }))
+      return nullptr;
+    return join<arith::MulFOp>(of(reduce.getTerm().getValues()[0]),
+                               constant(pointCount(reduce.getVariables())));
+  }
+
+  Value ofOp(ReadOp read) {
+    Value tensor = read.getTensor();
+    if (cellCount(tensor.getType()) < scannable)
+      return largestElement(tensor);
+    if (ComputeOp map = mapOf(tensor))
+      return of(map.getStore().getValues()[cast<OpResult>(tensor).getResultNumber()]);
+    auto source = tensor.getDefiningOp<ConstantOp>();
+    auto elements = source ? dyn_cast<DenseFPElementsAttr>(source.getValue()) : nullptr;
+    if (!elements)
+      return nullptr;
+    double largest = 0;
+    for (const APFloat &number : elements)
+      largest = std::max(largest, number.isNaN() ? kInfinity : std::abs(number.convertToDouble()));
+    return constant(largest);
+  }
+
+  Value largestElement(Value tensor) {
+    if (isSparse(tensor))
+      return nullptr;
+    auto term = [&](ValueRange cell) {
+      return Values{builder.fold<math::AbsFOp>(builder.read(tensor, cell))};
+    };
+    auto larger = [&](ValueRange a, ValueRange b) {
+      return Values{builder.fold<arith::MaximumFOp>(a[0], b[0])};
+    };
+    Values sizes = builder.sizes(tensor);
+    ComputeOp scan = builder.map({}, [&](ValueRange) {
+      return builder.reduce(sizes, builder.zero(getElementTypeOrSelf(tensor)), term, larger);
+    });
+    return magnitude(builder.read(scan.getResult(0), {}));
+  }
+
+  Builder &builder;
+  double scannable;
+  DenseMap<Value, Value> known;
+};
+
+} // namespace
+
+bool isKnownFinite(Value value) {
+  Block scratch;
+  Builder builder(value.getLoc(), value.getContext());
+  builder.setInsertionPointToEnd(&scratch);
+  Value bound = Bounds(builder, 0).of(value);
+  APFloat number(0.0);
+  return bound && matchPattern(bound, m_ConstantFloat(&number)) && number.isFinite();
+}
+
+Value boundAtRunTime(Builder &builder, ComputeOp map, Value value) {
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(map);
+  return Bounds(builder, pointCount(map.getVariables()) / 4).of(value);
+}
+
+} // namespace spcc::plan
