@@ -28,6 +28,7 @@ def runner_for(options: argparse.Namespace, batch: int) -> Runner:
     cpu = rng.choice(CPUS.get(platform.machine(), ["native"]))
     flags = ["--target", options.target] if options.target else ["--cpu", cpu]
     flags += ["--storage", rng.choice(["buffers", "buffers", "runtime"])]
+    flags += ["--freeze"] if rng.random() < 0.3 else []
     return Runner(options.spcc.resolve(), tuple(flags), rng.choice([1, 2, 3, 5]), encoded=True)
 
 
