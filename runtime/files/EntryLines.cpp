@@ -21,14 +21,13 @@ bool readInteger(Fields &fields, Number &number) {
   return true;
 }
 
-bool readReal(Fields &fields, double &value) {
-  Fields start = fields;
-  // An infinity may be an overflow.
-  if (fields.take([&](auto... text) { return fast_float::from_chars(text..., value); }) &&
-      !std::isinf(value))
-    return true;
-  fields = start;
-  return parseReal(fields.next(), value);
+[[gnu::always_inline]] inline bool readReal(Fields &fields, double &value) {
+  auto fromChars = [&](const char *begin, const char *end) {
+    auto result = fast_float::from_chars(begin, end, value);
+    // An infinity may be an overflow.
+    return std::pair(result.ptr, std::isinf(value) ? std::errc::result_out_of_range : result.ec);
+  };
+  return fields.take(fromChars) || parseReal(fields.next(), value);
 }
 
 [[gnu::cold]] bool refuseCoordinate(Number number, int dimension, int64_t limit) {
@@ -62,7 +61,7 @@ bool parseValue(Fields &fields, const EntryLayout &layout, Number &value) {
 }
 
 /// A wrong count of fields explains a failure better than whichever field was tripped over.
-[[gnu::cold]] bool explainFailure(const Fields &line, const EntryLayout &layout) {
+[[gnu::cold]] bool explainFailure(Fields line, const EntryLayout &layout) {
   size_t rank = layout.sizes.size();
   if (line.count() == std::ssize(layout.sizes) + layout.valueFields)
     return false;
@@ -73,7 +72,7 @@ bool parseValue(Fields &fields, const EntryLayout &layout, Number &value) {
               line.line().size() == line.rest().size() ? "; the file may be cut off" : "");
 }
 
-[[gnu::flatten]] bool parseEntry(Fields &fields, const EntryLayout &layout, EntryTable &table) {
+bool parseEntry(Fields &fields, const EntryLayout &layout, EntryTable &table) {
   const Fields line = fields;
   std::array<uint64_t, SPCC_MAX_RANK> point;
   for (size_t d = 0; d < layout.sizes.size(); ++d)
@@ -102,6 +101,8 @@ struct alignas(128) Share {
   std::string_view text;
   EntryTable table;
   int64_t lineCount = 0;
+  /// Of its first entry, among all of the file's.
+  int64_t place = 0;
   std::optional<Error> error;
 };
 
@@ -145,15 +146,21 @@ bool readEntryLines(Lines &lines, const EntryLayout &layout, std::optional<Decla
       shares[i].parse(layout);
       return true;
     });
-    for (const Share &share : std::span(shares).first(count)) {
+    int64_t total = table.size();
+    for (Share &share : std::span(shares).first(count)) {
       lines.consume(share.text.size(), share.lineCount);
       if (share.error) {
         lastError() = *share.error;
         return false;
       }
-      if (!table.append(share.table))
-        return false;
+      share.place = std::exchange(total, total + share.table.size());
     }
+    if (!table.resize(total))
+      return false;
+    forEachChunk(count, [&](int64_t i) {
+      table.overwrite(shares[i].place, shares[i].table);
+      return true;
+    });
   }
 
   if (declared && table.size() != declared->count) {

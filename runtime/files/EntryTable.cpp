@@ -1,6 +1,6 @@
 #include "runtime/files/EntryTable.h"
 
-#include "runtime/support/Parallel.h"
+#include <algorithm>
 
 namespace spcc::rt {
 
@@ -21,16 +21,20 @@ bool EntryTable::reserve(int64_t entries) {
   return true;
 }
 
-bool EntryTable::append(const EntryTable &other) {
-  if (other.count == 0)
-    return true;
-  if (count + other.count > capacity && !reserve(2 * count + other.count))
+bool EntryTable::resize(int64_t entries) {
+  if (entries > capacity && !reserve(count + entries))
     return false;
-  for (int d = 0; d < rank; ++d)
-    copyBytes(coordinates(d).from(count).data, other.columns[d].data(), other.count * indexBytes());
-  copyBytes(value(count), other.values.data(), other.count * valueBytes);
-  count += other.count;
+  count = entries;
   return true;
+}
+
+void EntryTable::overwrite(int64_t first, const EntryTable &other) const {
+  if (other.count == 0)
+    return;
+  for (int d = 0; d < rank; ++d)
+    std::memcpy(coordinates(d).from(first).data, other.columns[d].data(),
+                other.count * indexBytes());
+  std::memcpy(value(first), other.values.data(), other.count * valueBytes);
 }
 
 Entries EntryTable::entries() const {

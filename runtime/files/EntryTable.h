@@ -22,8 +22,10 @@ public:
       coordinates(d).set(count, point[d]);
     return value(count++);
   }
-  /// `other` has the same element and sizes.
-  bool append(const EntryTable &other);
+  /// New entries are undefined.
+  bool resize(int64_t entries);
+  /// Copies a table of the same element and sizes over the entries from `first` on.
+  void overwrite(int64_t first, const EntryTable &other) const;
   void clear() { count = 0; }
 
   int64_t size() const { return count; }

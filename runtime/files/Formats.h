@@ -8,7 +8,13 @@
 
 namespace spcc::rt {
 
-/// Whether text begins, but for spaces and blank lines, with Matrix Market's banner.
+/// In any letter case.
+inline bool hasExtension(std::string_view path, std::string_view extension) {
+  return path.size() >= extension.size() &&
+         isWord(path.substr(path.size() - extension.size()), extension);
+}
+
+/// Whether text begins, but for blank lines and comments, with Matrix Market's banner.
 bool hasMatrixMarketBanner(std::string_view text);
 constexpr std::string_view kNpyMagic = "\x93NUMPY";
 

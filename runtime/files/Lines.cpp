@@ -2,9 +2,15 @@
 
 #include "runtime/files/Number.h"
 
+#include <algorithm>
 #include <cinttypes>
 
 namespace spcc::rt {
+
+bool isWord(std::string_view text, std::string_view lowerCase) {
+  auto lowered = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter; };
+  return std::ranges::equal(text, lowerCase, {}, lowered);
+}
 
 int64_t Fields::count() const {
   int64_t fields = 0;

@@ -7,6 +7,9 @@
 
 namespace spcc::rt {
 
+/// Whether `text` is this word in any letter case, whatever the locale.
+bool isWord(std::string_view text, std::string_view lowerCase);
+
 /// Walks through whole lines of text.
 class Fields {
 public:

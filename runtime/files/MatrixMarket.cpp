@@ -21,17 +21,18 @@ struct Header {
   int64_t count = 0;
 };
 
-bool isWord(std::string_view text, std::string_view lowerCase) {
-  auto lowered = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter; };
-  return std::ranges::equal(text, lowerCase, {}, lowered);
-}
-
-/// Moves past blank lines and "%%MatrixMarket", which some programs write with one percent sign.
-bool skipBannerStart(Fields &fields, int64_t &blankLines) {
-  std::string_view word;
-  for (; (word = fields.next()).empty() && !fields.isAtEnd(); ++blankLines)
+/// Moves past "%%MatrixMarket", which some programs write with one percent sign,
+/// and past the blank lines and comments above it.
+bool skipBannerStart(Fields &fields, int64_t &line) {
+  for (int64_t skipped = 0; fields.isLineDone() && !fields.isAtEnd(); ++skipped) {
+    std::string_view word = fields.next();
+    if (isWord(word, "%%matrixmarket") || isWord(word, "%matrixmarket")) {
+      line += skipped;
+      return true;
+    }
     fields.nextLine();
-  return isWord(word, "%%matrixmarket") || isWord(word, "%matrixmarket");
+  }
+  return false;
 }
 
 /// Gives the place of the next field among `choices`, which are separated by commas.
@@ -50,8 +51,10 @@ bool readChoice(Fields &fields, const char *choices, int &index) {
 bool readBanner(std::string_view text, Lines &lines, Header &header) {
   Fields fields(text);
   if (!skipBannerStart(fields, lines.current))
-    return fail(SPCC_FILE_ERROR, "a Matrix Market file starts with a banner such as "
-                                 "'%%%%MatrixMarket matrix coordinate real general'");
+    return fail(SPCC_FILE_ERROR,
+                "expected a banner such as '%%%%MatrixMarket matrix coordinate real general', "
+                "but found '%s'",
+                quote(Fields(text).line()).data());
   int object = 0, format = 0, field = 0, symmetry = 0;
   if (!readChoice(fields, "matrix, vector", object) ||
       !readChoice(fields, "coordinate, array", format) ||
@@ -102,9 +105,10 @@ std::span<const int64_t> sizesFor(const Header &header, const Type &type) {
 }
 
 bool mirrorValue(Symmetry symmetry, spcc_element element, const void *value, void *mirror) {
+  if (symmetry == Symmetry::Symmetric)
+    return std::memcpy(mirror, value, info(element).bytes);
   Number number = Number::load(element, value);
-  if (symmetry != Symmetry::Symmetric)
-    number = symmetry == Symmetry::Skew ? number.negated() : number.conjugated();
+  number = symmetry == Symmetry::Skew ? number.negated() : number.conjugated();
   return number.store(element, mirror) || failWithin("in the triangle that the symmetry implies, ");
 }
 
@@ -205,8 +209,8 @@ const char *fieldName(spcc_element element) {
 
 bool hasMatrixMarketBanner(std::string_view text) {
   Fields fields(text);
-  int64_t blankLines = 0;
-  return skipBannerStart(fields, blankLines);
+  int64_t line = 0;
+  return skipBannerStart(fields, line);
 }
 
 TensorPtr readMatrixMarket(Source &source, Lines &lines, const Type &type) {

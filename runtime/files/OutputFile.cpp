@@ -6,7 +6,6 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,13 +20,11 @@ int folderLength(std::string_view path) { return path.rfind('/') + 1; }
 bool OutputFile::named(bool succeeded) const { return succeeded || failWithin("%s: ", path); }
 
 bool OutputFile::chooseWriter(const Type &type) {
-  const char *extension = std::strrchr(path, '.');
-  auto is = [&](const char *known) { return extension && strcasecmp(extension, known) == 0; };
-  if (is(".npy"))
+  if (hasExtension(path, ".npy"))
     writer = writeNpy;
-  else if (is(".tns"))
+  else if (hasExtension(path, ".tns"))
     writer = writeFrostt;
-  else if (!is(".mtx"))
+  else if (!hasExtension(path, ".mtx"))
     return fail(SPCC_FILE_ERROR, "the name must end in .mtx, .tns or .npy, to choose the format");
   else if (type.rank > 2)
     return fail(SPCC_FILE_ERROR,

@@ -11,16 +11,28 @@
 namespace spcc::rt {
 namespace {
 
-/// Files that `spcc run` unpacks first, by their first bytes.
-bool checkNotPacked(std::string_view start) {
-  constexpr std::array<std::array<const char *, 2>, 4> kPacked = {{
-      {"\x1f\x8b", "is compressed with gzip; decompress it"},
-      {"PK\x03\x04", "is a zip archive; unzip it, and name the folder"},
-      {"\xff\xfe", "is UTF-16; save it as UTF-8"},
-      {"\xfe\xff", "is UTF-16; save it as UTF-8"},
-  }};
-  for (auto [magic, advice] : kPacked)
-    if (start.starts_with(magic))
+/// A kind of file that would otherwise be taken for broken text.
+struct Wrapping {
+  size_t offset;
+  std::string_view magic;
+  const char *advice;
+};
+
+constexpr auto kWrappings = std::to_array<Wrapping>({
+    {0, "\x1f\x8b", "is compressed with gzip; decompress it"},
+    {0, "BZh", "is compressed with bzip2; decompress it"},
+    {0, "\xfd\x37zXZ", "is compressed with xz; decompress it"},
+    {0, "\x28\xb5\x2f\xfd", "is compressed with zstd; decompress it"},
+    {0, "PK\x03\x04", "is a zip archive; unzip it, and name the folder"},
+    {257, {"ustar\0", 6}, "is a tar archive; extract it, and name the file inside"},
+    {257, {"ustar  \0", 8}, "is a tar archive; extract it, and name the file inside"},
+    {0, "\xff\xfe", "is UTF-16; save it as UTF-8"},
+    {0, "\xfe\xff", "is UTF-16; save it as UTF-8"},
+});
+
+bool checkUnwrapped(std::string_view start) {
+  for (auto [offset, magic, advice] : kWrappings)
+    if (offset < start.size() && start.substr(offset).starts_with(magic))
       return fail(SPCC_FILE_ERROR, "the file %s", advice);
   return true;
 }
@@ -31,17 +43,21 @@ TensorPtr readAnyFormat(const char *path, std::string_view name, const Type &typ
   if (struct stat status{}; stat(path, &status) == 0 && S_ISDIR(status.st_mode))
     return readNpzFolder(path, type, progress);
   Source source(progress);
-  if (!source.open(path) || !checkNotPacked(source.buffered()))
+  if (!source.open(path))
     return nullptr;
-  if (source.buffered().starts_with(kNpyMagic) || name.ends_with(".npy"))
+  if (source.buffered().starts_with(kNpyMagic))
+    return readNpy(source, type);
+  if (!checkUnwrapped(source.buffered()))
+    return nullptr;
+  if (hasExtension(name, ".npy"))
     return readNpy(source, type);
 
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (source.buffered().starts_with(kByteOrderMark))
     source.consume(kByteOrderMark.size());
   // FROSTT has no mark of its own, and would misread Matrix Market's sizes as an entry.
-  bool isMatrixMarket = hasMatrixMarketBanner(source.buffered()) || name.ends_with(".mtx") ||
-                        name.ends_with(".mtx.gz");
+  bool isMatrixMarket = hasMatrixMarketBanner(source.buffered()) || hasExtension(name, ".mtx") ||
+                        hasExtension(name, ".mtx.gz");
   Lines lines(source);
   TensorPtr tensor =
       isMatrixMarket ? readMatrixMarket(source, lines, type) : readFrostt(lines, type);
