@@ -51,6 +51,13 @@ template <typename T, typename Index> struct Compressed {
   const T *values;
 };
 
+template <typename T, typename Index> struct Triplets {
+  int64_t count;
+  const Index *rowCoordinates;
+  const Index *columnCoordinates;
+  const T *values;
+};
+
 /// Owns a handle, or nothing. Indices are int32_t or int64_t.
 class Tensor {
 public:
@@ -120,6 +127,12 @@ public:
   }
   template <typename T, typename Index = int32_t> Compressed<T, Index> csc() const {
     return compressed<T, Index>(byWidth<Index>(spcc_tensor_get_csc, spcc_tensor_get_csc64));
+  }
+  template <typename T, typename Index = int32_t> Triplets<T, Index> coo() const {
+    Triplets<T, Index> arrays{};
+    arrays.values = get<T>(byWidth<Index>(spcc_tensor_get_coo, spcc_tensor_get_coo64),
+                           &arrays.count, &arrays.rowCoordinates, &arrays.columnCoordinates);
+    return arrays;
   }
 
   /// To pass as an argument.

@@ -10,6 +10,10 @@ using namespace spcc::rt;
 
 namespace {
 
+bool checkCount(int64_t count) {
+  return count >= 0 || fail(SPCC_INVALID_ARGUMENT, "the count of entries is %ld", count);
+}
+
 TensorPtr viewLevels(const Type *type, const spcc_level_arrays *levels, const void *values,
                      int64_t valueCount) {
   return checkType(type) ? view(*type, type->shape, levels, values, valueCount) : nullptr;
@@ -28,17 +32,17 @@ TensorPtr viewCompressed(const MatrixLevels &levels, spcc_element element,
   // A negative count would pass for a large one.
   std::array<spcc_level_arrays, 2> arrays = {
       {{}, {positions, kLongEnough, coordinates, std::numeric_limits<Index>::max()}}};
-  return viewLevels(&type, arrays.data(), values, kLongEnough);
+  TensorPtr tensor = viewLevels(&type, arrays.data(), values, kLongEnough);
+  return tensor && checkSignedIndices<Index>(shape.data(), tensor->spec.valueCount)
+             ? std::move(tensor)
+             : nullptr;
 }
 
 template <typename Index>
 TensorPtr viewCoo(spcc_element element, std::array<int64_t, 2> shape, int64_t count,
                   const Index *rows, const Index *columns, const void *values) {
-  if (count < 0 || count > std::numeric_limits<Index>::max()) {
-    fail(SPCC_INVALID_ARGUMENT, "%ld is no count of entries for %zu-bit indices", count,
-         8 * sizeof(Index));
+  if (!checkCount(count) || !checkSignedIndices<Index>(shape.data(), count))
     return nullptr;
-  }
   Type type = matrixType<Index>(element, shape.data(), kCoo);
   std::array<Index, 2> positions = {0, static_cast<Index>(count)};
   std::array<spcc_level_arrays, 2> arrays = {
@@ -52,11 +56,8 @@ TensorPtr copyOf(const TensorPtr &view) { return view ? convert(*view, view->typ
 TensorPtr fromEntries(const Type &type, int64_t count, const uint64_t *coordinates,
                       const void *values) {
   const ElementInfo &element = info(type.element);
-  if (count < 0) {
-    fail(SPCC_INVALID_ARGUMENT, "the count of entries is %ld", count);
-    return nullptr;
-  }
-  if (!checkArray(coordinates, type.rank == 0 ? 0 : count, alignof(uint64_t),
+  if (!checkCount(count) ||
+      !checkArray(coordinates, type.rank == 0 ? 0 : count, alignof(uint64_t),
                   "the array of coordinates") ||
       !checkArray(values, count, element.alignment, "the array of values"))
     return nullptr;

@@ -4,17 +4,9 @@
 #include "runtime/convert/Convert.h"
 #include "spcc/spcc.h"
 
-#include <algorithm>
-#include <limits>
-
 using namespace spcc::rt;
 
 namespace {
-
-template <typename T> void give(const T **output, const void *array) {
-  if (output)
-    *output = static_cast<const T *>(array);
-}
 
 const Tensor *inFormat(const Tensor &tensor, const Type &format) {
   if (isIn(tensor, format))
@@ -35,11 +27,8 @@ template <typename Index> const Tensor *asMatrix(const Tensor *tensor, const Mat
     return fail(SPCC_INVALID_ARGUMENT, "the tensor is %s, which is no matrix",
                 describe(type).data());
   const Tensor *matrix = inFormat(*tensor, matrixType<Index>(type.element, type.shape, levels));
-  if (matrix && std::max({type.shape[0] - 1, type.shape[1] - 1, matrix->spec.valueCount}) >
-                    std::numeric_limits<Index>::max())
-    return fail(SPCC_OUT_OF_RANGE, "a %s tensor with %ld entries needs 64-bit indices",
-                describe(type).data(), matrix->spec.valueCount);
-  return matrix;
+  return matrix && checkSignedIndices<Index>(type.shape, matrix->spec.valueCount) ? matrix
+                                                                                  : nullptr;
 }
 
 template <typename Index>
@@ -60,8 +49,7 @@ spcc_status getCoo(const Tensor *tensor, int64_t *count, const Index **rows, con
   const Tensor *matrix = asMatrix<Index>(tensor, kCoo);
   if (!matrix)
     return toStatus(false);
-  if (count)
-    *count = matrix->spec.valueCount;
+  give(count, matrix->spec.valueCount);
   give(rows, matrix->coordinates(0).data);
   give(columns, matrix->coordinates(1).data);
   give(values, matrix->spec.values);
@@ -101,9 +89,8 @@ spcc_status spcc_tensor_get_level(const spcc_tensor *tensor, int32_t level,
     return toStatus(false);
   int positions = Tensor::positionsOf(level);
   int coordinates = Tensor::coordinatesOf(level);
-  if (arrays)
-    *arrays = {tensor->array(positions), tensor->arrayLength(positions), tensor->array(coordinates),
-               tensor->arrayLength(coordinates)};
+  give(arrays, spcc_level_arrays{tensor->array(positions), tensor->arrayLength(positions),
+                                 tensor->array(coordinates), tensor->arrayLength(coordinates)});
   return SPCC_OK;
 }
 

@@ -1,10 +1,8 @@
 // MLIR's readers and writers. A reader is the file's tensor, in COO.
 
+#include "runtime/routines/Files.h"
 #include "runtime/mlir/Interface.h"
 #include "runtime/support/Parallel.h"
-
-#include <cstdio>
-#include <cstdlib>
 
 namespace spcc::rt::mlir {
 namespace {
@@ -76,11 +74,7 @@ struct Writer {
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, misc-use-internal-linkage)
 extern "C" {
 
-char *getTensorFilename(uint64_t number) {
-  std::array<char, 32> name;
-  std::snprintf(name.data(), name.size(), "TENSOR%lu", number);
-  return std::getenv(name.data());
-}
+const char *getTensorFilename(uint64_t number) { return spcc_rt_tensor_filename(number); }
 
 /// MLIR writes 0 for a dynamic size.
 void *_mlir_ciface_createCheckedSparseTensorReader(const char *path, VectorRef<int64_t> *shape,

@@ -90,11 +90,6 @@ bool checkLevel(const Tensor *tensor, uint64_t level) {
   return checkHandle(tensor) && checkBelow(level, tensor->type.level_count, "level");
 }
 
-template <typename T> void give(T *output, std::type_identity_t<T> value) {
-  if (output)
-    *output = value;
-}
-
 } // namespace
 
 void *newSparseTensor(const spcc_tensor_type *type, spcc_action action, void *source) {
@@ -149,7 +144,7 @@ spcc_status sparseCoordinates(void *tensor, uint64_t level, const void **coordin
     const auto *self = static_cast<Tensor *>(tensor);                                              \
     if (!checkHandle(self) || !checkValueType(*self, SPCC_##NAME))                                 \
       return toStatus(false);                                                                      \
-    give(values, static_cast<const T *>(self->spec.values));                                       \
+    give(values, self->spec.values);                                                               \
     give(count, self->spec.valueCount);                                                            \
     return SPCC_OK;                                                                                \
   }

@@ -104,7 +104,7 @@ private:
       }
       results[i] = makeDense(type, type.shape).release();
       if (!results[i])
-        return failWithin("result %zu is a dense %s: ", i, describe(type).data());
+        return failWithin("result %zu: ", i);
       parameters.push_back(results[i]->spec.values);
     }
     return true;

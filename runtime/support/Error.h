@@ -39,6 +39,12 @@ inline bool checkBelow(int64_t number, int64_t count, const char *noun) {
               count);
 }
 
+/// Sets a C function's output, unless the caller does not want it.
+template <typename T, typename Value> void give(T *output, Value value) {
+  if (output)
+    *output = static_cast<T>(value);
+}
+
 inline spcc_status toStatus(bool succeeded) { return succeeded ? SPCC_OK : lastError().status; }
 
 } // namespace spcc::rt
