@@ -46,7 +46,7 @@ set(core
   tensor/View.cpp)
 target_sources(spcc_runtime_sources INTERFACE ${core})
 set_source_files_properties(${core} DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES
-  COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-exceptions")
+  COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O2>;-fno-unroll-loops;-fno-exceptions")
 set_property(SOURCE routines/ChloFunctions.cpp DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY
   COMPILE_OPTIONS -ffp-contract=off)
 

@@ -9,6 +9,10 @@
 #include <memory>
 #include <sys/mman.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace spcc::rt {
 namespace {
 
@@ -42,6 +46,24 @@ void preferHugePages(void *memory, size_t bytes) {
     madvise(memory, bytes - bytes % kHugePage, MADV_HUGEPAGE);
 }
 
+/// Size classes and pools would hide stray accesses from AddressSanitizer. Under it a buffer
+/// holds only what was asked for, and nothing while it is idle.
+#ifdef __SANITIZE_ADDRESS__
+void hide(Buffer *buffer) {
+  ASAN_POISON_MEMORY_REGION(buffer->data(), classify(buffer->capacity).capacity + kSlack);
+}
+
+Buffer *expose(Buffer *buffer, int64_t bytes) {
+  hide(buffer);
+  buffer->capacity = bytes;
+  ASAN_UNPOISON_MEMORY_REGION(buffer->data(), bytes + kSlack);
+  return buffer;
+}
+#else
+void hide(Buffer *) {}
+Buffer *expose(Buffer *buffer, int64_t) { return buffer; }
+#endif
+
 Buffer *allocateBuffer(int64_t bytes) {
   int64_t capacity = classify(bytes).capacity;
   size_t space = capacity + sizeof(Buffer) + 2 * kSlack;
@@ -55,7 +77,10 @@ Buffer *allocateBuffer(int64_t bytes) {
   return new (start) Buffer{1, capacity, allocation, allocator.release, allocator.user, nullptr, 0};
 }
 
-void freeBuffer(Buffer *buffer) { buffer->release(buffer->user, buffer->allocation); }
+void freeBuffer(Buffer *buffer) {
+  expose(buffer, classify(buffer->capacity).capacity);
+  buffer->release(buffer->user, buffer->allocation);
+}
 
 } // namespace
 
@@ -63,7 +88,7 @@ Array Array::allocate(int64_t count, int64_t itemBytes) {
   int64_t bytes = 0;
   if (!__builtin_mul_overflow(count, itemBytes, &bytes) && bytes >= 0 && bytes < kMaxBytes)
     if (Buffer *buffer = currentPool ? currentPool->take(bytes) : allocateBuffer(bytes))
-      return Array(buffer);
+      return Array(expose(buffer, bytes));
   return fail(SPCC_OUT_OF_MEMORY, "out of memory: cannot allocate %.0f bytes",
               static_cast<double>(count) * static_cast<double>(itemBytes));
 }
@@ -101,6 +126,7 @@ Buffer *BufferPool::take(int64_t bytes) {
 }
 
 void BufferPool::put(Buffer *buffer) {
+  hide(buffer);
   buffer->idleSince = age;
   idleBytes += buffer->capacity;
   buffer->next = std::exchange(idle[classify(buffer->capacity).index], buffer);

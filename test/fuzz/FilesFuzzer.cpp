@@ -1,6 +1,6 @@
 // Reads arbitrary bytes as every file format. The first two bytes choose the type
-// that is wanted. Whatever is accepted must survive being written and read again.
-#include "spcc/spcc.h"
+// that is wanted. Whatever is accepted must be the same when written and read again.
+#include "spcc/spcc.hpp"
 
 #include <array>
 #include <cstdlib>
@@ -55,14 +55,22 @@ struct Scratch {
   std::string folder;
 };
 
-void checkRoundTrip(const spcc_tensor *tensor, const std::string &path) {
-  spcc_tensor *again = nullptr;
-  spcc_status status = spcc_tensor_write(tensor, path.c_str());
-  if (status == SPCC_OK)
-    status = spcc_tensor_read(path.c_str(), spcc_tensor_get_type(tensor), &again);
-  if (status != SPCC_OK && status != SPCC_OUT_OF_MEMORY)
-    std::abort();
-  spcc_tensor_free(again);
+std::string contentsOf(const std::string &path) {
+  std::ifstream stream(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+void checkRoundTrip(const spcc::Tensor &tensor, const std::string &path) {
+  try {
+    tensor.write(path);
+    std::string first = contentsOf(path);
+    spcc::Tensor::read(path, tensor.type()).write(path);
+    if (contentsOf(path) != first)
+      std::abort();
+  } catch (const spcc::Error &error) {
+    if (error.status() != SPCC_OUT_OF_MEMORY)
+      std::abort();
+  }
 }
 
 } // namespace
@@ -83,9 +91,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                         levels.data(), width, width};
 
   std::string path = scratch.saveInput({reinterpret_cast<const char *>(data) + 2, size - 2});
-  spcc_tensor *tensor = nullptr;
-  if (spcc_tensor_read(path.c_str(), &type, &tensor) == SPCC_OK)
+  spcc::Tensor tensor;
+  if (spcc_tensor_read(path.c_str(), &type, tensor.result()) == SPCC_OK)
     checkRoundTrip(tensor, scratch.folder + (rank < 3 && data[1] & 64 ? "/out.mtx" : "/out.tns"));
-  spcc_tensor_free(tensor);
   return 0;
 }

@@ -53,10 +53,9 @@ TEST_F(Api, GettersConvert) {
   EXPECT_THAT(listOf(csc.positions, 4), ElementsAre(0, 1, 2, 3));
   EXPECT_THAT(listOf(csc.coordinates, 3), ElementsAre(0, 1, 0));
   EXPECT_THAT(listOf(csc.values, 3), ElementsAre(1, 3, 2));
-  int64_t count = 0;
-  const int32_t *rows = nullptr;
-  check(spcc_tensor_get_coo(tensor.get(), &count, &rows, nullptr, nullptr));
-  EXPECT_THAT(listOf(rows, count), ElementsAre(0, 0, 1));
+  auto coo = tensor.coo<float>();
+  EXPECT_THAT(listOf(coo.rowCoordinates, coo.count), ElementsAre(0, 0, 1));
+  EXPECT_THAT(listOf(coo.columnCoordinates, coo.count), ElementsAre(0, 2, 1));
   EXPECT_THROW(tensor.values<double>(), std::invalid_argument);
 }
 
@@ -72,6 +71,16 @@ TEST_F(Api, GettersRefuseIndicesThatWouldBeNegative) {
   EXPECT_TRUE(refused(spcc_tensor_get_csr(tensor.get(), nullptr, nullptr, nullptr), "64-bit",
                       SPCC_OUT_OF_RANGE));
   EXPECT_EQ((tensor.csr<float, int64_t>().coordinates[0]), 1L << 31);
+}
+
+TEST_F(Api, ANegativeIndexNeverPassesForALargeOne) {
+  columns[1] = -1;
+  EXPECT_TRUE(refused(spcc_tensor_view_csr(SPCC_F32, 2, 1L << 32, positions.data(), columns.data(),
+                                           values.data(), tensor.result()),
+                      "64-bit", SPCC_OUT_OF_RANGE));
+  EXPECT_TRUE(refused(spcc_tensor_from_coo(SPCC_F32, 4, 1L << 32, 3, positions.data(),
+                                           columns.data(), values.data(), tensor.result()),
+                      "64-bit", SPCC_OUT_OF_RANGE));
 }
 
 TEST_F(Api, NewValuesReachEveryLayout) {

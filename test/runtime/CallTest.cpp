@@ -119,15 +119,23 @@ TEST_F(Call, ResultsShareOneCopyOfAFrozenViewsPattern) {
 }
 
 TEST_F(Call, ReusesAResultsMemoryUnlessFrozen) {
-  check(twice()(a.get(), c.result()));
+  check(keepLarge()(a.get(), c.result()));
   const auto *values = c.values<float>();
   check(keepLarge()(a.get(), c.result()));
   EXPECT_EQ(c.values<float>(), values);
-  EXPECT_EQ(cellsOf(a), sample.cells());
+
+  check(twice()(a.get(), c.result()));
+  values = c.values<float>();
+  check(twice()(a.get(), c.result()));
+  EXPECT_EQ(c.values<float>(), values);
   c.freeze();
   check(twice()(a.get(), c.result()));
   EXPECT_NE(c.values<float>(), values);
   EXPECT_EQ(cellsOf(c), doubled);
+
+  // The pattern that it shared is not its own to reuse.
+  check(keepLarge()(a.get(), c.result()));
+  EXPECT_EQ(cellsOf(a), sample.cells());
 }
 
 TEST_F(Call, AFailedCallLeavesAReusedResultAllZeros) {

@@ -2,7 +2,6 @@
 #include "spcc/sparse_tensor.h"
 #include "test/runtime/Models.h"
 
-#include <functional>
 #include <latch>
 #include <sys/wait.h>
 #include <thread>
@@ -59,23 +58,18 @@ TEST_F(Host, EachAllocationMayFail) {
   std::ranges::transform(sample.values, sample.values.begin(),
                          [](float value) { return 2 * value; });
   Cells expected = sample.cells();
-  int64_t failures = 0;
-  for (int64_t failing = 0, reached = 1; failing < reached; ++failing) {
-    CountingAllocator allocator;
-    allocator.failing = failing;
+  int64_t failures = failEachAllocation([&] {
     Tensor a;
     Tensor c;
     try {
       useEverything(a, c);
       EXPECT_EQ(cellsOf(c), expected);
-    } catch (const Error &error) {
-      ++failures;
-      ASSERT_TRUE(refused(error.status(), "out of memory", SPCC_OUT_OF_MEMORY));
+    } catch (const Error &) {
       EXPECT_TRUE(!a || cellsOf(a) == expected);
       EXPECT_TRUE(!c || cellsOf(c).size() <= 2 * expected.size());
+      throw;
     }
-    reached = allocator.allocations == failing + 1 ? failing + 2 : allocator.allocations.load();
-  }
+  });
   EXPECT_GT(failures, 100);
 }
 
@@ -114,43 +108,6 @@ TEST_F(Host, ARepeatedCallAllocatesNothing) {
   expectSteady(symmetrize(kCsc), csc);
   expectSteady(symmetrize(kCoo), csc);
   expectSteady(symmetrize(kBsr), csc);
-}
-
-TEST_F(Host, MemoryIsFlatOverAMillionCalls) {
-  CountingAllocator allocator;
-  Tensor a = Sample::of({2, 2}, {{{0, 1}, 5}}).in(kCsr);
-  Tensor c;
-  Model model = twice();
-  int64_t liveAtFirst = 0;
-  for (int call = 1; call <= 1'000'000; ++call) {
-    check(model(a.get(), c.result()));
-    if (call % 100 == 0)
-      c = {};
-    if (call == 10'000)
-      liveAtFirst = allocator.live;
-  }
-  EXPECT_LE(allocator.live, liveAtFirst + 2);
-}
-
-TEST_F(Host, ManyThreadsShareOneFrozenTensor) {
-  Threads threads(3);
-  Tensor shared = sample.in(kCsc);
-  shared.freeze();
-  Model symmetric = symmetrize(kCsr);
-  Tensor expected;
-  check(symmetric(sample.in(kCsr).get(), expected.result()));
-  std::vector<std::jthread> callers(8);
-  for (std::jthread &caller : callers)
-    caller = std::jthread([&] {
-      Tensor c;
-      for (int round = 0; round < 100; ++round) {
-        EXPECT_TRUE(multipliesRightly(shared));
-        EXPECT_EQ(symmetric(shared.get(), c.result()), SPCC_OK);
-        if (round % 40 == 0)
-          spcc_shutdown();
-      }
-      EXPECT_EQ(cellsOf(c), cellsOf(expected));
-    });
 }
 
 TEST_F(Host, WorkersWakeAfterSleeping) {

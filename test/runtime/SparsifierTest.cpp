@@ -1,4 +1,4 @@
-// Runs Inputs/kernels.mlir, as compiled by `mlir-opt --sparsifier`.
+// Runs Inputs/sparsifier.mlir, as compiled by `mlir-opt --sparsifier`.
 #include "test/runtime/Support.h"
 
 namespace spcc::test {

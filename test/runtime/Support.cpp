@@ -185,4 +185,22 @@ CountingAllocator::~CountingAllocator() {
   EXPECT_EQ(live, 0);
 }
 
+int64_t failEachAllocation(const std::function<void()> &scenario) {
+  int64_t failures = 0;
+  for (int64_t failing = 0;; ++failing) {
+    SCOPED_TRACE(testing::Message() << "allocation " << failing << " fails");
+    CountingAllocator allocator;
+    allocator.failing = failing;
+    try {
+      scenario();
+    } catch (const Error &error) {
+      ++failures;
+      EXPECT_EQ(error.status(), SPCC_OUT_OF_MEMORY);
+      EXPECT_THAT(error.what(), testing::HasSubstr("out of memory"));
+    }
+    if (allocator.allocations <= failing || testing::Test::HasFailure())
+      return failures;
+  }
+}
+
 } // namespace spcc::test

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <functional>
 #include <map>
 
 namespace spcc::test {
@@ -83,6 +84,10 @@ public:
   /// The one allocation that fails, counted from 0.
   int64_t failing = -1;
 };
+
+/// Runs `scenario` with its first allocation failing, then its second, and so on. It may throw
+/// an Error for lack of memory, and must leak nothing. Gives the number of runs that threw.
+int64_t failEachAllocation(const std::function<void()> &scenario);
 
 /// Sets the thread count while it lives.
 struct Threads {

@@ -1,6 +1,7 @@
 """`spcc run` reads what NumPy and SciPy write, and they read back exactly what it writes."""
 
 import gzip
+import tarfile
 import unittest
 
 import numpy as np
@@ -89,7 +90,10 @@ class Exchange(Workspace):
         (self.folder / "cut.tns.gz").write_bytes(packed[:-6])
         (self.folder / "broken.npz").write_bytes(b"PK\3\4 and no more")
         np.savez(self.folder / "two", a=[1], b=[2])
+        with tarfile.open(self.folder / "bundle.tar.gz", "w:gz") as archive:
+            archive.add(self.folder / "two.npz")
         for name, message in {
+            "bundle.tar.gz": "bundle.tar.gz: the file is a tar archive",
             "zero.tns.gz": "zero.tns.gz:2: found the coordinate 0",
             "cut.tns.gz": "cut.tns.gz: cannot decompress",
             "broken.npz": "broken.npz: cannot unzip",

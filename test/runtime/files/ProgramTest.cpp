@@ -1,5 +1,5 @@
 #include "runtime/Abi.h"
-#include "test/files/Fixture.h"
+#include "test/runtime/files/Fixture.h"
 
 namespace spcc::test {
 namespace {
@@ -8,9 +8,8 @@ namespace {
 class Program : public FileTest {
 protected:
   int run(std::vector<std::string> words) {
-    Wanted pair{SPCC_F32, {2}}, sum{SPCC_F32, {1, 1, 1}};
-    spcc_tensor_type pairType = pair.type(), sumType = sum.type();
-    std::array<const spcc_tensor_type *, 3> types{&pairType, &pairType, &sumType};
+    Type pair({2}, kDense), sum({1, 1, 1}, kDense);
+    std::array types{pair.get(), pair.get(), sum.get()};
     rt::Variant variant{"", body};
     rt::Body chosen = nullptr;
     rt::Function function{"model_main", 1, 2, types.data(), 1, &variant, &chosen};

@@ -1,49 +1,40 @@
 #pragma once
 
-#include "spcc/spcc.h"
+#include "test/runtime/Support.h"
 
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include <array>
 #include <filesystem>
 #include <fstream>
-#include <memory>
-#include <string>
-#include <vector>
 
 namespace spcc::test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Handle = std::unique_ptr<spcc_tensor, decltype(&spcc_tensor_free)>;
 
 /// A dense type, or with `isSparse` one whose levels are all compressed.
 struct Wanted {
   spcc_element element;
-  std::vector<int64_t> shape;
+  Shape shape;
   bool isSparse = false;
   int32_t width = 64;
 
-  spcc_tensor_type type() const {
-    static constexpr std::array<spcc_level, 3> kLevels = {{{SPCC_COMPRESSED, 0, 0, SPCC_WHOLE, 0},
-                                                           {SPCC_COMPRESSED, 1, 0, SPCC_WHOLE, 0},
-                                                           {SPCC_COMPRESSED, 2, 0, SPCC_WHOLE, 0}}};
-    auto rank = static_cast<int32_t>(shape.size());
-    return {element, rank, shape.data(), isSparse ? rank : 0, kLevels.data(), width, width};
+  Type type() const {
+    Format format{{}, width, width};
+    for (int32_t d = 0; isSparse && d < std::ssize(shape); ++d)
+      format.levels.push_back(level(SPCC_COMPRESSED, d));
+    return {shape, format, element};
   }
 };
 
-template <typename T> std::vector<T> cellsOf(const Handle &tensor) {
+template <typename T> std::vector<T> denseOf(const Tensor &tensor) {
   const void *values = nullptr;
   if (!tensor || spcc_tensor_get_dense(tensor.get(), &values) != SPCC_OK) {
     ADD_FAILURE() << spcc_last_error();
     return {};
   }
   int64_t count = 1;
-  for (int d = 0; d < spcc_tensor_rank(tensor.get()); ++d)
-    count *= spcc_tensor_size(tensor.get(), d);
-  return {static_cast<const T *>(values), static_cast<const T *>(values) + count};
+  for (int64_t size : tensor.shape())
+    count *= size;
+  return listOf(static_cast<const T *>(values), count);
 }
 
 /// Gives each test an empty folder.
@@ -70,15 +61,14 @@ protected:
     return std::distance(std::filesystem::directory_iterator(folder), {});
   }
 
-  static Handle readPath(const std::string &path, const Wanted &wanted) {
-    spcc_tensor *tensor = nullptr;
-    spcc_tensor_type type = wanted.type();
-    spcc_status status = spcc_tensor_read(path.c_str(), &type, &tensor);
-    EXPECT_EQ(status == SPCC_OK, tensor != nullptr);
-    return {tensor, spcc_tensor_free};
+  static Tensor readPath(const std::string &path, const Wanted &wanted) {
+    Tensor tensor;
+    spcc_status status = spcc_tensor_read(path.c_str(), wanted.type().get(), tensor.result());
+    EXPECT_EQ(status == SPCC_OK, static_cast<bool>(tensor));
+    return tensor;
   }
 
-  Handle read(const std::string &name, const std::string &contents, const Wanted &wanted) const {
+  Tensor read(const std::string &name, const std::string &contents, const Wanted &wanted) const {
     return readPath(save(name, contents), wanted);
   }
 

@@ -1,4 +1,4 @@
-#include "test/files/Fixture.h"
+#include "test/runtime/files/Fixture.h"
 
 #include <cmath>
 #include <complex>
@@ -11,7 +11,7 @@ using Complex = std::complex<double>;
 class MatrixMarket : public FileTest {
 protected:
   template <typename T> std::vector<T> cells(const std::string &text, const Wanted &wanted) {
-    return cellsOf<T>(read("a.mtx", "%%MatrixMarket " + text, wanted));
+    return denseOf<T>(read("a.mtx", "%%MatrixMarket " + text, wanted));
   }
   std::string why(const std::string &text, const Wanted &wanted = {SPCC_F32, {2, 2}}) {
     return refusal("a.mtx", "%%MatrixMarket matrix " + text, wanted);
@@ -34,10 +34,10 @@ TEST_F(MatrixMarket, AddsRepeatsInAnyOrderIntoAnyFormat) {
 TEST_F(MatrixMarket, TakesAnySpacingCaseAndLineEnd) {
   for (std::string end : {"\n", "\r\n", "\r", " \t\n\n"}) {
     std::string text = "\xef\xbb\xbf";
-    for (const char *line : {"", " %%MATRIXMARKET\tMatrix  Coordinate REAL General", "% a, b",
-                             "  2 2\t2", "1\t2  +3 % note", "%", "2.0 1e0 4"})
+    for (const char *line : {"", "% a title", " %%MATRIXMARKET\tMatrix  Coordinate REAL General",
+                             "% a, b", "  2 2\t2", "1\t2  +3 % note", "%", "2.0 1e0 4"})
       text += line + end;
-    EXPECT_THAT(cellsOf<double>(read("a.txt", text, {SPCC_F64, {2, 2}})), ElementsAre(0, 3, 4, 0));
+    EXPECT_THAT(denseOf<double>(read("a.txt", text, {SPCC_F64, {2, 2}})), ElementsAre(0, 3, 4, 0));
   }
 }
 
@@ -112,9 +112,11 @@ TEST_F(MatrixMarket, RefusesBrokenFilesByLine) {
   EXPECT_THAT(why("coordinate real general\n2 31 0\n"), HasSubstr("a.mtx:2: the file's shape"));
   EXPECT_THAT(why("coordinate real general\n2 2 9000000000000000\n"), HasSubstr("but 0 follow"));
   EXPECT_THAT(why("coordinate reel general\n"), HasSubstr("a.mtx:1: the banner has 'reel'"));
-  EXPECT_THAT(refusal("a.mtx", "2 2 1\n1 1 1\n", {SPCC_F32, {2, 2}}), HasSubstr("banner"));
+  EXPECT_THAT(refusal("A.MTX", "2 2 1\n1 1 1\n", {SPCC_F32, {2, 2}}),
+              HasSubstr("expected a banner"));
   EXPECT_THAT(refusal("a.mtx", "\x1f\x8b", {SPCC_F32, {2, 2}}), HasSubstr("gzip"));
-  EXPECT_THAT(why(head + std::string(40 << 20, '1')), HasSubstr("a.mtx:5: the line is longer"));
+  Threads threads(2);
+  EXPECT_THAT(why(head + std::string(3 << 20, '1')), HasSubstr("a.mtx:5: the line is longer"));
 }
 
 TEST_F(MatrixMarket, RefusesWhatContradictsItsSymmetry) {
@@ -126,7 +128,7 @@ TEST_F(MatrixMarket, RefusesWhatContradictsItsSymmetry) {
 
 TEST_F(MatrixMarket, KeepsCoordinatesPast32Bits) {
   std::string text = "coordinate real general\n1 5000000000 1\n1 4294967299 1\n";
-  Handle tensor = read("a.mtx", "%%MatrixMarket matrix " + text, {SPCC_F32, {1, 5000000000}, true});
+  Tensor tensor = read("a.mtx", "%%MatrixMarket matrix " + text, {SPCC_F32, {1, 5000000000}, true});
   spcc_level_arrays arrays{};
   ASSERT_EQ(spcc_tensor_get_level(tensor.get(), 1, &arrays), SPCC_OK);
   EXPECT_EQ(*static_cast<const uint64_t *>(arrays.coordinates), 4294967298);
@@ -135,7 +137,7 @@ TEST_F(MatrixMarket, KeepsCoordinatesPast32Bits) {
 
 TEST_F(MatrixMarket, CountsLinesAcrossBlocksAndThreads) {
   constexpr int kCount = 400'000;
-  spcc_set_num_threads(3);
+  Threads threads(3);
   std::string text = "coordinate integer general\r\n2 2 400000\r\n";
   for (int i = 0; i < kCount; ++i)
     text += "1 2 " + std::to_string(i) + "\r\n";
@@ -143,26 +145,15 @@ TEST_F(MatrixMarket, CountsLinesAcrossBlocksAndThreads) {
               ElementsAre(0, int64_t{kCount} * (kCount - 1) / 2, 0, 0));
   text[text.find(" 399000\r") + 1] = text[text.find(" 340000\r") + 1] = 'x';
   EXPECT_THAT(why(text), HasSubstr("a.mtx:340003: 'x40000'"));
-  spcc_set_num_threads(0);
 }
 
 TEST_F(MatrixMarket, SurvivesEachAllocationFailing) {
   std::string path = save("a.mtx", "%%MatrixMarket matrix coordinate real symmetric\n"
                                    "3 3 2\n2 1 1\n2 3 2\n");
-  static int left = 0, live = 0;
-  spcc_allocator failing{[](void *, size_t bytes) -> void * {
-                           live += --left != 0;
-                           return left == 0 ? nullptr : malloc(bytes);
-                         },
-                         [](void *, void *memory) { --live, free(memory); }, nullptr};
-  spcc_set_allocator(&failing);
-  int doomed = 1;
-  for (; left = doomed, !readPath(path, {SPCC_F32, {3, 3}, true}); ++doomed) {
-    EXPECT_THAT(spcc_last_error(), HasSubstr("out of memory"));
-    EXPECT_EQ(live, 0);
-  }
-  spcc_set_allocator(nullptr);
-  EXPECT_GT(doomed, 5);
+  EXPECT_GT(failEachAllocation(
+                [&] { Tensor::read(path, *Type({3, 3}, kCsr).get()).write(pathOf("b.npy")); }),
+            5);
+  EXPECT_EQ(fileCount(), 2);
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "test/files/Fixture.h"
+#include "test/runtime/files/Fixture.h"
 
 #include <thread>
 
@@ -22,13 +22,13 @@ std::string npy(const std::string &dtype, const std::string &shape, const std::s
 TEST_F(Npy, ReadsEachVersionOrderAndEndianness) {
   for (char version : {1, 2, 3})
     EXPECT_THAT(
-        cellsOf<float>(read("a.npy", npy(">i2", "(2L, 2L)", "\0\1\0\2\0\0\1\0"s, "True", version),
+        denseOf<float>(read("a.npy", npy(">i2", "(2L, 2L)", "\0\1\0\2\0\0\1\0"s, "True", version),
                             {SPCC_F32, {2, SPCC_DYNAMIC}, true})),
         ElementsAre(1, 0, 2, 256));
 }
 
 TEST_F(Npy, MakesEachTrueOne) {
-  EXPECT_THAT(cellsOf<uint8_t>(read("a.npy", npy("|b1", "(2,)", "\xff\0"s), {SPCC_BOOL, {2}})),
+  EXPECT_THAT(denseOf<uint8_t>(read("a.npy", npy("|b1", "(2,)", "\xff\0"s), {SPCC_BOOL, {2}})),
               ElementsAre(1, 0));
 }
 
@@ -36,7 +36,7 @@ TEST_F(Npy, ReadsAPipe) {
   std::string data(3'000'000, 7);
   ASSERT_EQ(mkfifo(pathOf("pipe").c_str(), 0600), 0);
   std::jthread writer([&] { save("pipe", npy("|u1", "(3000000,)", data)); });
-  std::vector<char> cells = cellsOf<char>(readPath(pathOf("pipe"), {SPCC_U8, {SPCC_DYNAMIC}}));
+  std::vector<char> cells = denseOf<char>(readPath(pathOf("pipe"), {SPCC_U8, {SPCC_DYNAMIC}}));
   EXPECT_TRUE(std::string(cells.begin(), cells.end()) == data);
 }
 
@@ -63,7 +63,7 @@ TEST_F(Npy, ChecksTheArraysOfAnUnzippedMatrix) {
     save("indices.npy", npy("|i1", "(2,)", indices));
     return readPath(folder, {SPCC_F32, {2, 2}, true});
   };
-  EXPECT_THAT(cellsOf<float>(readWith("\0\0\2"s, "\1\0"s)), ElementsAre(0, 0, 6, 5));
+  EXPECT_THAT(denseOf<float>(readWith("\0\0\2"s, "\1\0"s)), ElementsAre(0, 0, 6, 5));
   EXPECT_FALSE(readWith("\0\3\2"s, "\1\0"s));
   EXPECT_THAT(spcc_last_error(), HasSubstr("indptr.npy does not agree"));
   EXPECT_FALSE(readWith("\0\1\2"s, "\1\xff"));

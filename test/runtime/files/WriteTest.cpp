@@ -1,4 +1,4 @@
-#include "test/files/Fixture.h"
+#include "test/runtime/files/Fixture.h"
 
 #include <csignal>
 #include <sys/resource.h>
@@ -10,18 +10,18 @@ namespace fs = std::filesystem;
 
 class Write : public FileTest {
 protected:
-  spcc_status write(const Handle &tensor, const std::string &name) {
+  spcc_status write(const Tensor &tensor, const std::string &name) {
     return spcc_tensor_write(tensor.get(), pathOf(name).c_str());
   }
-  static Handle view(const Wanted &wanted, const void *values) {
-    spcc_tensor *tensor = nullptr;
-    spcc_tensor_view_dense(wanted.element, wanted.shape.size(), wanted.shape.data(), values,
-                           &tensor);
-    return {tensor, spcc_tensor_free};
+  static Tensor view(const Wanted &wanted, const void *values) {
+    Tensor tensor;
+    check(spcc_tensor_view_dense(wanted.element, wanted.shape.size(), wanted.shape.data(), values,
+                                 tensor.result()));
+    return tensor;
   }
 
   std::array<float, 3> values{0.1F, 0, -0.0F};
-  Handle vector = view({SPCC_F32, {3}}, values.data());
+  Tensor vector = view({SPCC_F32, {3}}, values.data());
 };
 
 TEST_F(Write, GivesTextThatADoubleReadsExactly) {
@@ -49,9 +49,8 @@ TEST_F(Write, RoundTripsEachElementAndRank) {
 
 TEST_F(Write, SortsAndAddsAViewsEntries) {
   std::array<int32_t, 3> rows{1, 0, 1}, columns{0, 0, 0}, numbers{1, 2, 3};
-  spcc_tensor *coo = nullptr;
-  spcc_tensor_view_coo(SPCC_I32, 2, 1, 3, rows.data(), columns.data(), numbers.data(), &coo);
-  ASSERT_EQ(write({coo, spcc_tensor_free}, "a.mtx"), SPCC_OK);
+  ASSERT_EQ(write(Tensor::viewCoo(2, 1, 3, rows.data(), columns.data(), numbers.data()), "a.mtx"),
+            SPCC_OK);
   EXPECT_THAT(contentsOf("a.mtx"), HasSubstr("integer general\n2 1 2\n1 1 2\n2 1 4\n"));
 }
 
