@@ -1,0 +1,1 @@
+"""Times spcc beside SciPy, MKL, PyTorch and XLA. See docs/performance.md."""
