@@ -200,8 +200,8 @@ Builder *spcc_rt_begin_list(Context *context, const spcc_tensor_type *type, cons
 bool spcc_rt_grow(Builder *builder, int64_t chunk, int64_t capacity);
 
 /// Sorts the distinct coordinates, all below `size`, that a row's workspace has listed. They are
-/// aligned like a buffer, and kRowSlack more may be overwritten. `bitmap` is `size / 64 + 1`
-/// zeroed words, and is left that way.
+/// aligned like a buffer, and kRowSlack more may be overwritten. `bitmap` is null or `size / 64 +
+/// 1` zeroed words, and is left that way.
 void spcc_rt_sort_row(uint32_t *coordinates, int64_t count, uint64_t *bitmap, int64_t size);
 
 /// Ends the builder. A list's repeated entries are combined in the order of
@@ -216,6 +216,8 @@ bool spcc_rt_unite(Context *context, spcc_tensor *left, spcc_tensor *right,
 /// Writes the values of `source`, which has one side's pattern, on the union's, with zeros between.
 void spcc_rt_spread(const spcc_tensor *source, const spcc_tensor *united, int64_t side,
                     void *values);
+
+bool spcc_rt_is_frozen(const spcc_tensor *tensor);
 
 /// The slices of a matrix, for a kernel that reads `columnBytes` of dense operands for each of its
 /// entries. `rows` is a format like CSR, whose coordinates have the width that is wanted. Null if

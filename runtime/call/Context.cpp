@@ -168,6 +168,8 @@ spcc_tensor *spcc_rt_convert(Context *context, const spcc_tensor_type *type, spc
   return context->own(convert(*source, *type, context->donor(result)));
 }
 
+bool spcc_rt_is_frozen(const spcc_tensor *tensor) { return tensor->isFrozen; }
+
 spcc_tensor *spcc_rt_adopt(Context *context, void *tensor) {
   return context->own(TensorPtr(static_cast<Tensor *>(tensor)));
 }

@@ -81,7 +81,7 @@ SPCC_INLINE inline void sortRow(uint32_t *coordinates, int64_t count, uint64_t *
   auto *vectors = reinterpret_cast<Lanes *>(coordinates);
   if (count <= int64_t{2} * kLanes)
     sortGroup<2>(vectors, count);
-  else if (count < std::max(kMany, size / kWordBits))
+  else if (!bitmap || count < std::max(kMany, size / kWordBits))
     sortByNetwork(vectors, count);
   else
     sortByBitmap(coordinates, count, bitmap);

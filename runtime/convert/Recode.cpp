@@ -19,20 +19,25 @@ bool recodeLevel(Tensor &target, const Tensor &source, int level, const Tensor *
       return false;
     copyIndices(target.positions(level), source.positions(level), target.arrayLength(index));
   }
-  if (format.kind == SPCC_DENSE)
-    return true;
-  if (std::cmp_greater(levelSize(format, target.sizes()),
+  return format.kind == SPCC_DENSE ||
+         recodeCoordinates(target, level, source.coordinates(level), count, donor);
+}
+
+} // namespace
+
+bool recodeCoordinates(Tensor &target, int level, Indices source, int64_t count,
+                       const Tensor *donor) {
+  target.spec.levels[level].entryCount = count;
+  if (std::cmp_greater(levelSize(target.type.levels[level], target.sizes()),
                        largestIndex(target.type.coordinate_width)) &&
-      !checkCoordinateFits(target.type, maximum(source.coordinates(level), count)))
+      !checkCoordinateFits(target.type, maximum(source, count)))
     return false;
   if (int index = Tensor::coordinatesOf(level);
       target.needsArray(index) && !target.allocateArray(index, donor))
     return false;
-  copyIndices(target.coordinates(level), source.coordinates(level), count);
+  copyIndices(target.coordinates(level), source, count);
   return true;
 }
-
-} // namespace
 
 bool checkPositionFits(const Type &type, uint64_t value) {
   return checkFits("position", value, "posWidth", type.position_width);

@@ -96,6 +96,21 @@ struct ExpandedRow {
   uint64_t count;
 };
 
+bool sortAdded(ExpandedRow row) {
+  std::span added(row.added, row.count);
+  if (std::ranges::max(added) > UINT32_MAX) {
+    std::ranges::sort(added);
+    return true;
+  }
+  Array narrow = Array::of<uint32_t>(std::ssize(added) + kRowSlack);
+  if (!narrow)
+    return false;
+  std::ranges::copy(added, narrow.data<uint32_t>());
+  spcc_rt_sort_row(narrow.data<uint32_t>(), std::ssize(added), nullptr, 0);
+  std::copy_n(narrow.data<uint32_t>(), added.size(), added.begin());
+  return true;
+}
+
 spcc_status expInsert(void *tensor, const uint64_t *start, ExpandedRow row, Wanted element) {
   auto *self = static_cast<Tensor *>(tensor);
   if (row.count == 0)
@@ -107,7 +122,10 @@ spcc_status expInsert(void *tensor, const uint64_t *start, ExpandedRow row, Want
   int dimension = isSparse(type) ? levelsOf(type).back().dimension : type.rank - 1;
   std::array<uint64_t, SPCC_MAX_RANK> point;
   std::copy_n(start, type.rank, point.begin());
-  std::sort(row.added, row.added + row.count);
+  if (!sortAdded(row)) {
+    self->hasLostEntries = true;
+    return toStatus(false);
+  }
   point[dimension] = row.added[row.count - 1];
   if (!checkInside(type, point.data()))
     return toStatus(false);

@@ -76,13 +76,24 @@ SmallVector<unsigned> dimensionOrder(FormatAttr format) {
                              [](const Level &level) -> unsigned { return level.dimension; });
 }
 
-/// The coordinates that a kernel stores in these dimensions, but for constants.
+/// The index that a coordinate rises with, as those of a slice or a padding do.
+static Value risingWith(Value coordinate) {
+  Operation *op = coordinate.getDefiningOp();
+  if (!isa_and_present<StrideOp, UnstrideOp>(op) || getConstantIntValue(op->getOperand(2)) <= 0)
+    return coordinate;
+  Value offset = op->getOperand(1);
+  bool isFixed =
+      getConstantIntValue(offset) || !op->getParentRegion()->isAncestor(offset.getParentRegion());
+  return isFixed && isa<ComputeOp>(op->getParentOp()) ? risingWith(op->getOperand(0)) : coordinate;
+}
+
+/// What the coordinates that a kernel stores in these dimensions rise with, but for constants.
 static SmallVector<Value> movingCoordinates(ComputeOp kernel, ArrayRef<unsigned> dimensions) {
   SmallVector<Value> moving;
   for (unsigned dimension : dimensions)
     if (Value coordinate = kernel.getStore().getCoordinates()[dimension];
         !getConstantIntValue(coordinate))
-      moving.push_back(coordinate);
+      moving.push_back(risingWith(coordinate));
   return moving;
 }
 

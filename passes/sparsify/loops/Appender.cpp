@@ -1,7 +1,6 @@
 #include "passes/sparsify/loops/Appender.h"
 
 #include "runtime/Abi.h"
-#include "spcc/sparse_tensor.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -125,52 +124,6 @@ private:
   Value rowBegin;
 };
 
-class RuntimeAppender : public Appender {
-public:
-  RuntimeAppender(TileBuilder &builder, ComputeOp kernel, bool isOrdered)
-      : builder(builder), kernel(kernel), type(kernel.getResult(0).getType()),
-        isOrdered(isOrdered) {}
-
-  bool isParallel() const override { return false; }
-
-  void prepare(Value /*chunks*/) override {
-    target = builder.newSparseTensor(type, isOrdered ? SPCC_EMPTY : SPCC_EMPTY_COO,
-                                     builder.words(kernel.getSizes()));
-  }
-
-  // A failed insertion shows when the tensor is finished.
-  void append(ValueRange coordinates, Value value) override {
-    SmallVector<Value> arguments{builder.make<HandleOp>(target), builder.words(coordinates)};
-    std::string callee = isOrdered ? "lexInsert" : "addElt";
-    if (value.getType().isF32() || value.getType().isF64()) {
-      callee += value.getType().isF32() ? "F32" : "F64";
-      arguments.push_back(value);
-    } else {
-      callee += "Any";
-      builder.store(value, arguments.emplace_back(builder.stack(value.getType())));
-    }
-    builder.call(callee, builder.getI32Type(), arguments);
-  }
-
-  Value finish() override {
-    Value handle = builder.make<HandleOp>(target);
-    if (!isOrdered)
-      return builder.newSparseTensor(type, SPCC_FROM_COO, handle);
-    Value status = builder.call("endLexInsert", builder.getI32Type(), handle);
-    // The arrays have moved, so this is a new value, with a reference of its own.
-    builder.call("spcc_rt_retain", nullptr, {builder.context(), handle});
-    Value isWhole = builder.equal(status, builder.number(status.getType(), SPCC_OK));
-    return builder.make<OwnOp>(type, builder.select(isWhole, handle, builder.null()));
-  }
-
-private:
-  TileBuilder &builder;
-  ComputeOp kernel;
-  Type type;
-  bool isOrdered;
-  Value target;
-};
-
 } // namespace
 
 std::unique_ptr<Appender> createRowsAppender(TileBuilder &builder, ComputeOp kernel) {
@@ -180,11 +133,6 @@ std::unique_ptr<Appender> createRowsAppender(TileBuilder &builder, ComputeOp ker
 std::unique_ptr<Appender> createListAppender(TileBuilder &builder, ComputeOp kernel,
                                              Attribute combine) {
   return std::make_unique<RunAppender>(builder, kernel, "spcc_rt_begin_list", combine);
-}
-
-std::unique_ptr<Appender> createRuntimeAppender(TileBuilder &builder, ComputeOp kernel,
-                                                bool isOrdered) {
-  return std::make_unique<RuntimeAppender>(builder, kernel, isOrdered);
 }
 
 } // namespace spcc::loops

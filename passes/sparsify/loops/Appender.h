@@ -32,9 +32,4 @@ std::unique_ptr<Appender> createRowsAppender(TileBuilder &builder, kernel::Compu
 std::unique_ptr<Appender> createListAppender(TileBuilder &builder, kernel::ComputeOp kernel,
                                              mlir::Attribute combine);
 
-/// A runtime call for each entry: `lexInsert` if they come in order, else
-/// `addElt`, which adds up those that repeat.
-std::unique_ptr<Appender> createRuntimeAppender(TileBuilder &builder, kernel::ComputeOp kernel,
-                                                bool isOrdered);
-
 } // namespace spcc::loops

@@ -40,10 +40,22 @@ public:
   }
 
   void prepare(Value /*chunks*/) override {
-    if (!results.empty())
-      return;
-    for (auto [number, type] : llvm::enumerate(kernel.getResultTypes()))
-      results.push_back(kernel.isMap() ? blank(type) : startFrom(kernel.getInits()[number], type));
+    results.resize(kernel.getNumResults());
+    for (auto [number, type, result] : llvm::enumerate(kernel.getResultTypes(), results)) {
+      Value start = kernel.isMap() ? nullptr : kernel.getInits()[number];
+      if (start && isa<TensorType>(start.getType())) {
+        result = startFrom(start, type);
+        continue;
+      }
+      if (!result)
+        result =
+            builder.make<AllocOp>(type, kernel.getSizes(), pattern ? pattern.getTensor() : nullptr);
+      if (!start && !pattern && !matchPattern(kernel.getStore().getWhere(), m_One()))
+        start = builder.zero(getElementTypeOrSelf(type));
+      if (start)
+        builder.fill(builder.make<ValuesOp>(result), builder.index(0),
+                     builder.product(kernel.getSizes()), start);
+    }
   }
 
   void store(Generator &generator) override {
@@ -85,26 +97,7 @@ public:
   Values finish() override { return results; }
 
 private:
-  Value allocate(Type type) {
-    return builder.make<AllocOp>(type, kernel.getSizes(), pattern ? pattern.getTensor() : nullptr);
-  }
-
-  Value filled(Type type, Value value) {
-    Value result = allocate(type);
-    builder.fill(builder.make<ValuesOp>(result), builder.index(0),
-                 builder.product(kernel.getSizes()), value);
-    return result;
-  }
-
-  Value blank(Type type) {
-    if (pattern || matchPattern(kernel.getStore().getWhere(), m_One()))
-      return allocate(type);
-    return filled(type, builder.zero(getElementTypeOrSelf(type)));
-  }
-
   Value startFrom(Value init, Type type) {
-    if (!isa<TensorType>(init.getType()))
-      return filled(type, init);
     // A temporary that only its own kernel has touched so far is updated where it is.
     bool isLastUse = init.getDefiningOp<AllocOp>() && init.getParentBlock() == kernel->getBlock() &&
                      init.getType() == type && llvm::all_of(init.getUses(), [&](OpOperand &use) {

@@ -1,5 +1,5 @@
 #include "passes/sparsify/kernel/Combiner.h"
-#include "passes/sparsify/loops/Appender.h"
+#include "passes/sparsify/loops/RuntimeAppender.h"
 #include "passes/sparsify/loops/Sink.h"
 #include "passes/sparsify/loops/Vacancy.h"
 #include "runtime/Abi.h"
@@ -30,7 +30,7 @@ public:
     ComputeOp op = kernel;
     size_t depth = 0;
     for (auto [dimension, coordinate] : llvm::enumerate(op.getStore().getCoordinates()))
-      depth += inRows && dimension != lastDimension && isVariable(coordinate);
+      depth += inRows && dimension != lastDimension && !getConstantIntValue(coordinate);
     return depth;
   }
 
@@ -45,8 +45,15 @@ public:
   }
 
   void endRow(Generator &generator) override {
-    if (inRows)
-      appender->endRow(rowCoordinates(generator));
+    if (!inRows)
+      return;
+    Values coordinates = rowCoordinates(generator);
+    Value exists = builder.boolean(true);
+    for (auto [dimension, own] : llvm::enumerate(kernel.getStore().getCoordinates()))
+      if (dimension != lastDimension && !isVariable(own))
+        exists = builder.both(
+            exists, builder.inRange(coordinates[dimension], kernel.getSizes()[dimension]));
+    builder.ifThen(exists, [&] { appender->endRow(coordinates); });
   }
   void endChunk() override { appender->endChunk(); }
   Values finish() override { return {appender->finish()}; }
@@ -154,6 +161,50 @@ private:
   std::unique_ptr<Variable> count;
 };
 
+/// Gathers one row in the arrays that the runtime's `expInsert` takes and clears.
+class ExpandedRowSink : public EntrySink {
+public:
+  ExpandedRowSink(TileBuilder &builder, ComputeOp kernel, Monoid monoid)
+      : EntrySink(builder, kernel, std::make_unique<RuntimeAppender>(builder, kernel, true),
+                  /*inRows=*/true),
+        monoid(monoid) {}
+
+  void beginChunk(Generator &generator, Value /*chunk*/) override {
+    auto length = [&] { return kernel.getSizes()[lastDimension]; };
+    Type element = getElementTypeOrSelf(kernel.getResult(0));
+    values = generator.scratch(length, element, [&] { return builder.zero(element); });
+    filled = generator.scratch(length, builder.getI1Type(), [&] { return builder.boolean(false); });
+    added = generator.scratch(length, builder.getI64Type());
+  }
+
+  void beginRow(Generator & /*generator*/) override {
+    count = std::make_unique<Variable>(builder, builder.index(0));
+  }
+
+  void store(Generator &generator) override {
+    Value cell = lastCoordinate(generator);
+    Value value = generator.evaluate(kernel.getStore().getValues()[0]).scalar();
+    Value isNew = builder.negate(builder.load(builder.getI1Type(), filled, cell));
+    Value combined = monoid.combine(builder, builder.load(value.getType(), values, cell), value);
+    builder.store(builder.select(isNew, value, combined), values, cell);
+    builder.store(builder.boolean(true), filled, cell);
+    builder.store(cell, added, count->get());
+    count->set(builder.add(count->get(), builder.toIndex(isNew)));
+  }
+
+  void endRow(Generator &generator) override {
+    static_cast<RuntimeAppender &>(*appender).appendExpanded(rowCoordinates(generator),
+                                                             {values, filled, added, count->get()});
+  }
+
+private:
+  Monoid monoid;
+  Value values;
+  Value filled;
+  Value added;
+  std::unique_ptr<Variable> count;
+};
+
 } // namespace
 
 /// An `rt::Combine`. Without a monoid, the later value wins.
@@ -184,9 +235,11 @@ std::unique_ptr<Sink> createEntrySink(TileBuilder &builder, ComputeOp kernel, St
       isRows(format) && (isUnique ? storesInOrder(kernel, dimensionOrder(format))
                                   : monoid && fillsRowsInOrder(kernel, dimensionOrder(format)));
 
+  if (storage == Storage::Runtime && inRows && !isUnique && monoid)
+    return std::make_unique<ExpandedRowSink>(builder, kernel, *monoid);
   std::unique_ptr<Appender> appender;
   if (storage == Storage::Runtime && (inRows || isUnique || (monoid && monoid->isSum())))
-    appender = createRuntimeAppender(builder, kernel, inRows || kernel.isMap());
+    appender = std::make_unique<RuntimeAppender>(builder, kernel, inRows || kernel.isMap());
   else if (inRows)
     appender = createRowsAppender(builder, kernel);
   else

@@ -1,5 +1,6 @@
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/loops/Passes.h"
+#include "passes/sparsify/loops/Pull.h"
 #include "passes/sparsify/loops/RareCases.h"
 #include "passes/sparsify/loops/ScalarOps.h"
 #include "passes/sparsify/loops/Sink.h"
@@ -127,7 +128,7 @@ static Values generate(TileBuilder &builder, Schedule &schedule, std::unique_ptr
   };
   run(nullptr);
   // Whether a matrix is frozen shows only in the call, so there is a task for either case.
-  if (Operation *plain = kernel->getPrevNode(); schedule.slice()) {
+  if (Operation *plain = &*std::prev(builder.getInsertionPoint()); schedule.slice()) {
     Value slices = requestSlices(builder, schedule, chunks);
     Value isSliced = builder.isNotNull(slices);
     builder.ifThen(isSliced, [&] { run(slices); });
@@ -138,17 +139,33 @@ static Values generate(TileBuilder &builder, Schedule &schedule, std::unique_ptr
   return sink->finish();
 }
 
+static void generateInto(TileBuilder &builder, ComputeOp kernel, CpuAttr cpu, ValueRange results) {
+  Schedule schedule(builder, kernel, cpu);
+  generate(builder, schedule, createArraySink(builder, schedule, results));
+}
+
 static Values lower(TileBuilder &builder, ComputeOp kernel, Storage storage, SymbolTable &symbols) {
   auto cpu = kernel->getParentOfType<func::FuncOp>()->getAttrOfType<CpuAttr>(kCpuAttr);
+  // Only `buffers` storage keeps the conversions of a frozen tensor.
+  if (Value matrix = storage == Storage::Buffers ? pushedMatrix(kernel) : nullptr) {
+    Value result = builder.make<AllocOp>(kernel.getResult(0).getType(), kernel.getSizes(), nullptr);
+    Value isFrozen =
+        builder.call("spcc_rt_is_frozen", builder.getI1Type(), {builder.make<HandleOp>(matrix)});
+    builder.ifThen(builder.negate(isFrozen), [&] { generateInto(builder, kernel, cpu, result); });
+    builder.ifThen(isFrozen, [&] {
+      ComputeOp pull = buildPull(builder, kernel);
+      generateInto(builder, pull, cpu, result);
+      pull.erase();
+    });
+    return {result};
+  }
   uniteOperands(builder, kernel);
   std::optional rare = takeRareCase(builder, kernel);
   Schedule schedule(builder, kernel, cpu);
   Values results = generate(builder, schedule, createSink(builder, schedule, storage, symbols));
   if (rare) {
-    builder.ifThen(builder.unlikely(rare->applies), [&] {
-      Schedule plain(builder, rare->map, cpu);
-      generate(builder, plain, createArraySink(builder, plain, results));
-    });
+    builder.ifThen(builder.unlikely(rare->applies),
+                   [&] { generateInto(builder, rare->map, cpu, results); });
     rare->map.erase();
   }
   return results;

@@ -144,7 +144,7 @@ unsigned Schedule::laneCount(Nest nest, Value variable) {
   nest.body().walk([&](Operation *op) {
     if (dependencies.of(op).contains(variable))
       for (Type type : op->getResultTypes())
-        if (type.isF64() || (type.isInteger(64) && isa<ReadOp, ReduceOp>(op)))
+        if ((type.isF64() || type.isInteger(64)) && isa<ReadOp, ReduceOp>(op))
           widest = 64;
   });
   return std::min<uint64_t>(cpu.getVectorBits() / widest,
@@ -262,25 +262,27 @@ void Schedule::packSharedReads(Value laneVariable) {
 }
 
 void Schedule::jamRows(Value laneVariable) {
-  // Rows are worth their registers if they share the vectors that they load.
-  auto sharesLoads = [&](Value row) {
+  // Rows are worth their registers if they share the vectors that they load, or the entries.
+  auto share = [&](Value row, bool isEntry) {
     bool isShared = false;
     for (ReduceOp reduce : reductionsOver(kernel, laneVariable))
       reduce.walk([&](ReadOp read) {
-        isShared |= dependencies.has(read, laneVariable) && !dependencies.has(read, row) &&
-                    dependencies.of(reduce).contains(row);
+        isShared |= (isEntry ? isSparse(read.getTensor()) : dependencies.has(read, laneVariable)) &&
+                    !dependencies.has(read, row) && dependencies.of(reduce).contains(row);
       });
     return isShared && drivers.of(row).drivers.empty() && canWiden(kernel, row);
   };
-  auto candidates = llvm::reverse(ArrayRef(kernelOrder).drop_back());
-  auto row = llvm::find_if(candidates, sharesLoads);
-  if (row == candidates.end())
-    return;
   constexpr unsigned kMostRows = 8;
   unsigned &vectors = unrollings[laneVariable].vectors;
-  vectors = std::min(vectors, cpu.getVectorRegisters() / 8);
-  unsigned rows = std::min(cpu.getVectorRegisters() * 3 / 4 / vectors, kMostRows);
-  unrollings[*row] = {.rows = vectorsFor(*row, 1, rows)};
+  for (bool isEntry : {false, true})
+    for (Value row : llvm::reverse(ArrayRef(kernelOrder).drop_back())) {
+      if (!share(row, isEntry))
+        continue;
+      vectors = isEntry ? vectors : std::min(vectors, cpu.getVectorRegisters() / 8);
+      unsigned rows = std::clamp(cpu.getVectorRegisters() * 3 / 4 / vectors, 1U, kMostRows);
+      unrollings[row] = {.rows = vectorsFor(row, 1, rows)};
+      return;
+    }
 }
 
 void Schedule::scheduleReduction(ReduceOp reduce) {

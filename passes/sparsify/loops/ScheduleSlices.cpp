@@ -9,7 +9,7 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-static bool mayBeFrozen(Value tensor) {
+bool mayBeFrozen(Value tensor) {
   Operation *op = tensor.getDefiningOp();
   if (auto convert = dyn_cast_if_present<ConvertOp>(op))
     return mayBeFrozen(convert.getSource());
@@ -109,6 +109,9 @@ bool Schedule::slice() {
                          !llvm::is_contained(found.accesses, accesses.of(sharedPattern(kernel)));
   if (searchesRows || storesElsewhere ||
       (needsOrigins && !isRows(formatOf(first.pattern.getType()))))
+    return false;
+
+  if (llvm::any_of(kernelOrder, [&](Value variable) { return unrolling(variable).rows > 1; }))
     return false;
 
   slicing = found;
