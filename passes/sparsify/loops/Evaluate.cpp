@@ -126,6 +126,12 @@ Tile Generator::evaluateRead(ReadOp read) {
         }));
   }
   auto [array, offset] = placeOf(read);
+  const TileShape &tile = builder.shape;
+  if (offset.byRow && offset.lanes == Motion::Other && tile.rows == tile.width &&
+      tile.vectors == 1 && !tile.tailMask && !read.getGuarded() && !schedule.slicing &&
+      schedule.dependencies.motion(Reference{read.getTensor(), read.getCoordinates()},
+                                   tile.rowVariable) == Motion::Consecutive)
+    return builder.loadTransposed(read.getType(), array, offset);
   llvm::SaveAndRestore shape(builder.shape);
   if (isPacked(read))
     builder.shape.useAllLanes();

@@ -206,12 +206,27 @@ void Schedule::scheduleKernel() {
   if (!getConstantIntValue(extentOf(variable)))
     accumulators = std::min(accumulators, kChains);
   unrollings[variable] = {.vectors = vectorsFor(variable, width, accumulators), .width = width};
-  if (reductions.empty() || !kernel.isMap() || !drivers.of(variable).drivers.empty())
+  if (!kernel.isMap() || !drivers.of(variable).drivers.empty())
     return;
+  if (reductions.empty())
+    return tileTranspose(variable);
   jamRows(variable);
 
   if (accesses.size() == 0)
     packSharedReads(variable);
+}
+
+void Schedule::tileTranspose(Value laneVariable) {
+  unsigned side = std::min(unrolling(laneVariable).width, kGatheredLanes);
+  if (countReads(kernel, laneVariable, Motion::Other) == 0)
+    return;
+  for (Value row : ArrayRef(kernelOrder).drop_back())
+    if (knownExtent(row) >= side && drivers.of(row).drivers.empty() && canWiden(kernel, row) &&
+        countReads(kernel, row, Motion::Consecutive) != 0) {
+      unrollings[laneVariable] = {.width = side};
+      unrollings[row] = {.rows = side};
+      return;
+    }
 }
 
 void Schedule::packSharedReads(Value laneVariable) {

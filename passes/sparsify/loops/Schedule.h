@@ -74,6 +74,8 @@ private:
   /// For a loop that one access drives, or a flat nest.
   void scheduleEntries(kernel::Nest nest);
   void jamRows(mlir::Value laneVariable);
+  /// Square tiles, where reads run across the lanes but along another loop.
+  void tileTranspose(mlir::Value laneVariable);
   void packSharedReads(mlir::Value laneVariable);
   void packWideRows();
   bool canSlice(const Access &access, mlir::Value row);

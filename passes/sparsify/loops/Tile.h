@@ -56,6 +56,9 @@ struct Tile {
   mlir::Value scalar() const { return parts.front(); }
 };
 
+inline bool changesByLane(const Tile &tile) { return tile.lanes != Motion::Still; }
+bool isTrue(const Tile &tile);
+
 using Tiles = llvm::SmallVector<Tile, 2>;
 
 class TileBuilder : public kernel::MemoryBuilder {
@@ -85,6 +88,8 @@ public:
 
   /// Zero where `condition` fails, and then no memory is touched.
   Tile loadTile(mlir::Type element, mlir::Value array, const Tile &position, const Tile &condition);
+  /// The same for a whole square tile whose positions are consecutive from row to row.
+  Tile loadTransposed(mlir::Type element, mlir::Value array, const Tile &position);
   void storeTile(const Tile &value, mlir::Value array, const Tile &position, const Tile &condition);
 
   /// Each part, where the condition says, from one side or the other.

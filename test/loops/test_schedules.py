@@ -1,0 +1,231 @@
+"""Kernels large enough for tiles, slices, panels and threads, against NumPy.
+
+Operands are small integers, so that every order of summation gives the same bits.
+"""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from scipy import io, sparse
+
+TYPES = {"float32": "f32", "float64": "f64", "int32": "i32", "int8": "i8"}
+# More threads than cores make more chunks.
+SETTINGS = [
+    (3, []),
+    (3, ["--freeze"]),
+    (1, ["--freeze", "--cpu", "x86-64"]),
+    (2, ["--freeze", "--target", "aarch64-linux-gnu"]),
+]
+random = np.random.default_rng(7)
+
+
+def dense(*shape, dtype=np.float32):
+    return random.integers(-3, 4, shape).astype(dtype)
+
+
+def matrix(rows, columns, mean_length, dtype=np.float32):
+    """Rows of very different lengths, with empty ones among them."""
+    lengths = np.minimum(random.geometric(1 / (mean_length + 1), rows) - 1, columns)
+    ranks = random.random((rows, columns)).argsort(1)
+    values = random.choice([-2, -1, 1, 2, 3], (rows, columns)) * (ranks < lengths[:, None])
+    return sparse.csr_matrix(values.astype(dtype))
+
+
+def type_of(value, is_dynamic=False):
+    sizes = "".join("?x" if is_dynamic else f"{size}x" for size in value.shape)
+    return f"tensor<{sizes}{TYPES[value.dtype.name]}>"
+
+
+class Model:
+    """A function whose values are kept both as text and as arrays."""
+
+    def __init__(self, is_dynamic=False):
+        self.is_dynamic = is_dynamic
+        self.arguments, self.lines, self.results, self.flags, self.arrays = [], [], [], [], {}
+
+    def type(self, name):
+        return type_of(self.arrays[name], self.is_dynamic)
+
+    def name(self, array):
+        self.arrays[f"%v{len(self.arrays)}"] = array
+        return next(reversed(self.arrays))
+
+    def argument(self, array, form="csr"):
+        if sparse.issparse(array):
+            self.flags += ["--sparse", f"{len(self.arguments)}={form}"]
+        self.arguments.append(self.name(array))
+        return self.arguments[-1]
+
+    def op(self, text, operands, array):
+        name = self.name(array)
+        types = ", ".join(map(self.type, operands))
+        self.lines.append(f"{name} = stablehlo.{text} : ({types}) -> {self.type(name)}")
+        return name
+
+    def constant(self, array):
+        name = self.name(array)
+        bits = array.tobytes().hex()
+        self.lines.append(f'{name} = stablehlo.constant dense<"0x{bits}"> : {self.type(name)}')
+        return name
+
+    def dot(self, a, b, left=1, right=0):
+        x, y = self.arrays[a], self.arrays[b]
+        with np.errstate(invalid="ignore"):
+            product = (x if left else x.T) @ (y.T if right else y)
+        text = f"dot_general {a}, {b}, contracting_dims = [{left}] x [{right}]"
+        return self.op(text, [a, b], product)
+
+    def binary(self, kind, a, b, array):
+        return self.op(f"{kind} {a}, {b}", [a, b], array)
+
+    def reduce(self, kind, a, dimensions, array):
+        zero = self.constant(np.zeros((), array.dtype))
+        text = f"reduce({a} init: {zero}) applies stablehlo.{kind} across dimensions = {dimensions}"
+        return self.op(text, [a, zero], array)
+
+    def give(self, *names):
+        for name in names:
+            if sparse.issparse(self.arrays[name]):
+                self.flags += ["--sparse", f"result{len(self.results)}=csr"]
+            self.results.append(name)
+
+    def text(self):
+        signature = ", ".join(f"{name}: {self.type(name)}" for name in self.arguments)
+        types = ", ".join(map(self.type, self.results))
+        body = "\n".join([*self.lines, f"return {', '.join(self.results)} : {types}"])
+        return f"func.func @main({signature}) -> ({types}) {{\n{body}\n}}"
+
+
+class Schedules(unittest.TestCase):
+    def check(self, model, settings=SETTINGS):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "model.mlir").write_text(model.text())
+        command = [os.environ["SPCC"], "run", "model.mlir", *model.flags]
+        paths = {
+            name: folder / f"{name[1:]}.{'mtx' if sparse.issparse(array) else 'npy'}"
+            for name, array in model.arrays.items()
+        }
+        for name in model.arguments:
+            write = io.mmwrite if paths[name].suffix == ".mtx" else np.save
+            write(str(paths[name]), model.arrays[name])
+            command += ["--input", paths[name]]
+        for name in model.results:
+            command += ["--output", paths[name]]
+        for threads, flags in settings:
+            environment = {**os.environ, "SPCC_NUM_THREADS": str(threads)}
+            subprocess.run([*command, *flags], cwd=folder, env=environment, check=True)
+            for name in model.results:
+                with self.subTest(flags=flags, result=name, type=model.type(name)):
+                    self.compare(paths[name], model.arrays[name])
+
+    def compare(self, path, expected):
+        if not sparse.issparse(expected):
+            return np.testing.assert_array_equal(np.load(path), expected)
+        entries = io.mmread(str(path))
+        order = entries.row.astype(np.int64) * entries.shape[1] + entries.col
+        self.assertTrue((np.diff(order) > 0).all())
+        difference = sparse.coo_matrix(entries.tocsr() - expected)
+        self.assertEqual(np.count_nonzero(difference.data), 0)
+
+    def test_products_of_each_width(self):
+        for a in matrix(1501, 700, 5), matrix(203, 1100, 150):
+            model = Model()
+            left = model.argument(a)
+            for shape in (), (3,), (16,), (75,):
+                x = dense(a.shape[1], *shape)
+                # Padding reads column zero, and must not spread what it finds.
+                x[0] = np.inf
+                model.give(model.dot(left, model.argument(x)))
+            self.check(model)
+
+    def test_products_in_other_formats_and_types(self):
+        model = Model()
+        for form, dtype in ("csc", np.float32), ("coo", np.float64), ("bsr2x3", np.int32):
+            a = model.argument(matrix(601, 502, 9, dtype), form)
+            model.give(model.dot(a, model.argument(dense(502, dtype=dtype))))
+            model.give(model.dot(a, model.argument(dense(601, 10, dtype=dtype)), left=0))
+        self.check(model)
+
+    def test_dynamic_shapes(self):
+        model = Model(is_dynamic=True)
+        a, x = model.argument(matrix(300, 900, 80)), model.argument(dense(900, 43))
+        product = model.dot(a, x)
+        model.give(product, model.dot(a, model.argument(dense(900))), model.dot(product, x, 1, 1))
+        self.check(model)
+
+    def test_epilogues_wait_for_the_last_panel(self):
+        model, a, x, bias = Model(), matrix(260, 800, 200), dense(800, 64), dense(260, 64)
+        left = model.argument(a)
+        product = model.dot(left, model.argument(x))
+        model.give(model.binary("maximum", product, model.argument(bias), np.maximum(a @ x, bias)))
+        model.give(model.reduce("maximum", left, [1], np.maximum(a.toarray().max(1), 0)))
+        self.check(model)
+
+    def test_pruned_constants_spread_infinities(self):
+        model, weights = Model(), matrix(400, 300, 45).toarray()
+        finite, infinite = dense(300, 150), dense(300, 9)
+        infinite[7, 2] = np.inf
+        left = model.constant(weights)
+        model.give(*(model.dot(left, model.argument(x)) for x in (finite, infinite)))
+        model.give(model.dot(model.argument(dense(37, 400)), left))
+        self.check(model, SETTINGS[1:])
+
+    def test_sampled_products(self):
+        model = Model()
+        for a in matrix(900, 800, 6), matrix(150, 800, 200):
+            u, v = dense(a.shape[0], 70), dense(800, 70)
+            product = model.dot(model.argument(u), model.argument(v), right=1)
+            model.give(model.binary("multiply", model.argument(a), product, a.multiply(u @ v.T)))
+        self.check(model)
+
+    def test_unions(self):
+        model = Model()
+        for dtype in np.float32, np.float64, np.int8:
+            a, b, c = (matrix(700, 3000, length, dtype) for length in (3, 40, 400))
+            names = [*map(model.argument, (a, b, c))]
+            difference = model.binary("subtract", names[0], names[1], a - b)
+            model.give(model.binary("maximum", difference, names[2], (a - b).maximum(c)))
+        self.check(model, SETTINGS[1:])
+
+    def test_unions_of_very_long_rows(self):
+        model = Model()
+        for columns in 1 << 24, 1 << 29, (1 << 31) - 1:
+            cells = random.integers(0, (40, columns), (900, 2))
+            cells[450] = 39, columns - 1
+            a, b = (
+                sparse.csr_matrix((dense(600), tuple(part.T)), (40, columns))
+                for part in (cells[:600], cells[300:])
+            )
+            model.give(model.binary("add", model.argument(a), model.argument(b), a + b))
+        self.check(model, SETTINGS[:1])
+
+    def test_sparse_products_sort_rows_of_each_length(self):
+        model = Model()
+        for dtype in np.float32, np.int32:
+            a, b = matrix(300, 400, 12, dtype), matrix(400, 5000, 20, dtype)
+            model.give(model.dot(model.argument(a), model.argument(b)))
+        self.check(model, [*SETTINGS[1:], (2, ["--storage", "runtime"])])
+
+    def test_masked_sums(self):
+        model, a = Model(), matrix(900, 900, 14)
+        name = model.argument(a)
+        masked = model.binary("multiply", model.dot(name, name), name, (a @ a).multiply(a))
+        model.give(model.reduce("add", masked, [0, 1], model.arrays[masked].sum()))
+        self.check(model)
+
+    def test_dense_products_and_transposes(self):
+        model, x = Model(), dense(101, 530)
+        a = model.argument(x)
+        model.give(model.dot(a, model.argument(dense(530, 77))))
+        model.give(model.dot(a, model.argument(dense(45, 530)), right=1))
+        model.give(model.dot(a, model.argument(dense(101, 19)), left=0))
+        model.give(model.op(f"transpose {a}, dims = [1, 0]", [a], x.T))
+        self.check(model, SETTINGS[1:])
+
+
+if __name__ == "__main__":
+    unittest.main()
