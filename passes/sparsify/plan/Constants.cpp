@@ -18,7 +18,6 @@ constexpr StringLiteral kDensityAttr = "density";
 
 // The densities up to which following entries beats dense vectors.
 constexpr double kDensestWeights = 0.42;
-constexpr double kDensestMask = 0.25;
 /// With nothing to share an entry between, each costs a gather.
 constexpr double kDensestUnshared = 0.1;
 constexpr int64_t kSmallest = 256;

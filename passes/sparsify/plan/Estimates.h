@@ -15,6 +15,8 @@ constexpr llvm::StringLiteral kEntriesAttr = "entries";
 constexpr double kHugeCells = 1 << 26;
 /// A condition that holds more often than this is tested, not followed.
 constexpr double kDensest = 0.45;
+/// A mask that the user did not ask to be sparse loses to dense vectors above this.
+constexpr double kDensestMask = 0.3;
 
 double expectedSize(mlir::Value size);
 double cellCount(mlir::ValueRange sizes);

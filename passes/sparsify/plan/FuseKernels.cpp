@@ -1,5 +1,6 @@
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Lanes.h"
 #include "passes/sparsify/plan/Passes.h"
 
 #include <map>
@@ -83,7 +84,7 @@ public:
       return reads <= points;
     if (!isSparseMap && hasReduction(map) && reads > points / 4)
       return sites.size() == 1 && reads <= points && (points > kHugeCells || isEpilogue(sites[0]));
-    double work = estimates.work(map);
+    double work = isSparseMap ? sampledWork(map) : estimates.work(map);
     return reads * work <=
            (points * (work + (points > kHugeCells ? 16 * kRoundTrip : kRoundTrip))) + reads;
   }
@@ -111,6 +112,18 @@ private:
       return isa<ReadOp>(user) && user->getBlock() == stored->getBlock() &&
              llvm::equal(user->getOperands(), stored->getOperands());
     });
+  }
+
+  /// With that of the dense maps that a sparse one samples, as they will follow it.
+  double sampledWork(ComputeOp sampler, unsigned depth = 0) {
+    constexpr unsigned kDeepest = 4;
+    double work = estimates.work(sampler);
+    for (ReadOp read : sampler.getBody().getOps<ReadOp>())
+      if (ComputeOp source = mapOf(read.getTensor());
+          source && depth < kDeepest && !isSparse(read.getTensor()) &&
+          pointCount(source.getVariables()) > entryCount(map.getResult(0)))
+        work += sampledWork(source, depth + 1);
+    return work;
   }
 
   /// How often the loops around a reference reach it, once it is hoisted.
@@ -148,7 +161,8 @@ private:
     if (map.getVariables().empty() || reader.getVariables().empty())
       return map.getVariables().empty() && reader.getVariables().empty();
     OperandRange own = map.getStore().getCoordinates();
-    size_t last = llvm::find(own, map.getVariables().back()) - own.begin();
+    Value ownLanes = cheapestLanes(map);
+    size_t last = llvm::find(own, ownLanes ? ownLanes : map.getVariables().back()) - own.begin();
     Value lanes = site->getOperand(1 + last);
     if (lanes == reader.getVariables().back())
       return !hasReduction(reader);

@@ -50,56 +50,6 @@ void convertOperands(ComputeOp kernel) {
   }
 }
 
-/// The variable that vectors will run along at this read, or null.
-static Value laneVariable(ComputeOp kernel, ReduceOp reduce) {
-  constexpr double kShortest = 4;
-  auto suits = [](ValueRange variables) {
-    return !variables.empty() && !isFollowed(variables.back()) &&
-           pointCount(variables.back()) >= kShortest;
-  };
-  if (!isSparse(kernel.getResult(0)) && suits(kernel.getVariables()) &&
-      Dependencies().of(reduce).contains(kernel.getVariables().back()))
-    return kernel.getVariables().back();
-  return suits(reduce.getVariables()) ? reduce.getVariables().back() : nullptr;
-}
-
-static double timesRead(ReadOp read) {
-  double points = 1;
-  for (Operation *op = read->getParentOp(); op; op = op->getParentOp())
-    if (isa<ComputeOp, ReduceOp>(op))
-      points *= pointCount(Nest(op).variables()) * Estimates().density(Nest(op).where());
-  return points / std::max(cellCount(read.getTensor().getType()), 1.0);
-}
-
-void transposeOperands(ComputeOp kernel) {
-  constexpr double kEnoughReuse = 4;
-  Builder builder(kernel.getLoc(), kernel);
-  for (ReadOp read : collect<ReadOp>(kernel)) {
-    auto reduce = read->getParentOfType<ReduceOp>();
-    Value tensor = read.getTensor();
-    Value lanes = reduce && !isSparse(tensor) ? laneVariable(kernel, reduce) : nullptr;
-    Values coordinates = read.getCoordinates();
-    auto followsLanes = [&](Value coordinate) {
-      return lanes && Dependencies().motion(coordinate, lanes) == Motion::Consecutive;
-    };
-    size_t dimension = llvm::find_if(coordinates, followsLanes) - coordinates.begin();
-    if (dimension == coordinates.size() || isRare(read) || timesRead(read) < kEnoughReuse ||
-        Dependencies().motion(Reference{tensor, coordinates}, lanes) != Motion::Other)
-      continue;
-    auto toBack = [&](Values values) {
-      std::rotate(values.begin() + dimension, values.begin() + dimension + 1, values.end());
-      return values;
-    };
-    ComputeOp transposed = builder.map(toBack(builder.sizes(tensor)), [&](ValueRange variables) {
-      Values cell(variables);
-      std::rotate(cell.begin() + dimension, cell.end() - 1, cell.end());
-      return Values{builder.read(tensor, cell)};
-    });
-    read.getTensorMutable().assign(transposed.getResult(0));
-    read.getCoordinatesMutable().assign(toBack(coordinates));
-  }
-}
-
 /// The operand's levels, given to the result's dimensions.
 static FormatAttr sharedFormat(ComputeOp map, StoredOp pattern) {
   FormatAttr format = formatOf(pattern.getTensor().getType());

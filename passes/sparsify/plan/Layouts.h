@@ -4,13 +4,10 @@
 
 namespace spcc::plan {
 
-// These fit tensors to a kernel whose loop order is settled.
+// These fit sparse tensors to a kernel whose loop order is settled.
 
 /// Converts each sparse operand that the loops cannot follow as it is.
 void convertOperands(kernel::ComputeOp kernel);
-
-/// Transposes a dense operand that is read many times across its rows.
-void transposeOperands(kernel::ComputeOp kernel);
 
 void chooseResultFormat(kernel::ComputeOp kernel);
 

@@ -2,6 +2,8 @@
 
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/kernel/Formats.h"
+#include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Lanes.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -10,6 +12,8 @@ namespace spcc::plan {
 
 /// Sorting an entry into another format, in steps of a loop.
 constexpr double kConversion = 12;
+/// Starting and ending a row of a sparse result.
+constexpr double kFiber = 8;
 /// What vectors gain in an innermost dense loop.
 constexpr double kLanes = 8;
 /// With more variables than this, only the operands' own orders are tried.
@@ -41,7 +45,7 @@ SmallVector<unsigned> visitingOrder(Dependencies &dependencies, ValueRange coord
 
 bool suitsFormat(Dependencies &dependencies, Operation *reference, ValueRange loops) {
   SmallVector<Step> steps = stepsOf(formatOf(reference->getOperand(0).getType()));
-  if (isRare(reference))
+  if (isRare(reference) && !reference->getOperand(0).getDefiningOp<ConstantOp>())
     return !steps.empty();
   // A step that is searched may come at any time; one that a loop can follow must be next.
   int64_t reached = -1;
@@ -78,17 +82,38 @@ public:
   }
 
 private:
+  /// Keeps the order of a dense reduction, unless it reads one tensor in another.
+  static Values alongMemory(ReduceOp reduce) {
+    Values own = Nest(reduce).variables();
+    SmallVector<ReadOp> reads = collect<ReadOp>(reduce);
+    if (reads.size() == 1 && std::ranges::is_permutation(own, Values(reads[0].getCoordinates())))
+      return reads[0].getCoordinates();
+    return own;
+  }
+
+  bool storesEntries(Nest nest) { return nest.get() == kernel && isSparse(kernel.getResult(0)); }
+
   SmallVector<Values> candidates(Nest nest) {
-    SmallVector<Values> orders{nest.variables()};
-    bool mayReorder = nest->hasAttr(kUniqueAttr) || Monoid::of(nest->getRegion(1)) ||
-                      (nest.get() == kernel && kernel.isMap());
-    Values followed = llvm::filter_to_vector(nest.variables(), isFollowed);
+    bool isMap = nest.get() == kernel && kernel.isMap();
+    bool mayReorder = isMap || nest->hasAttr(kUniqueAttr) || Monoid::of(nest->getRegion(1));
+    Values own = nest.variables();
+    if (Value lanes =
+            isMap && !storesEntries(nest) && hasReduction(kernel) ? cheapestLanes(kernel) : nullptr;
+        lanes && llvm::any_of(llvm::make_range(llvm::find(own, lanes) + 1, own.end()),
+                              std::not_fn(isFollowed))) {
+      llvm::erase(own, lanes);
+      own.push_back(lanes);
+    }
+    SmallVector<Values> orders{own};
+    Values followed = storesEntries(nest) && isMap ? own : llvm::filter_to_vector(own, isFollowed);
+    if (auto reduce = dyn_cast<ReduceOp>(nest.get()); reduce && mayReorder && followed.empty())
+      return {alongMemory(reduce)};
     if (!mayReorder || followed.empty())
       return orders;
     auto add = [&](ValueRange first) {
       llvm::SmallSetVector<Value, 8> order(first.begin(), first.end());
       order.insert_range(followed);
-      order.insert_range(nest.variables());
+      order.insert_range(own);
       orders.emplace_back(order.getArrayRef());
     };
     if (followed.size() <= kMostPermuted) {
@@ -99,11 +124,11 @@ private:
       return orders;
     }
     for (Operation *reference : sparseReferences(nest.get())) {
-      Values own;
+      Values listed;
       for (const Step &step : stepsOf(formatOf(reference->getOperand(0).getType())))
         if (llvm::is_contained(followed, reference->getOperand(1 + step.dimension)))
-          own.push_back(reference->getOperand(1 + step.dimension));
-      add(own);
+          listed.push_back(reference->getOperand(1 + step.dimension));
+      add(listed);
     }
     return orders;
   }
@@ -116,7 +141,7 @@ private:
     SmallVector<double> reached(loops.size() + 1, starts);
     for (Value variable : variables) {
       double extent = pointCount(variable);
-      if (variable == variables.back() && !isFollowed(variable))
+      if (variable == variables.back() && !isFollowed(variable) && !storesEntries(nest))
         extent = std::ceil(extent / kLanes);
       order.cost += reached.back() * extent * estimates.visited(nest.where(), bound, variable);
       bound.insert(variable);
@@ -141,6 +166,8 @@ private:
     });
     if (nest.get() == kernel)
       order.cost += storingCost(loops, reached.back());
+    if (storesEntries(nest) && kernel.isMap() && !variables.empty())
+      order.cost += kFiber * reached[reached.size() - 2];
     return order;
   }
 

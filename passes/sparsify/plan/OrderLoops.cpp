@@ -1,5 +1,6 @@
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/plan/Background.h"
+#include "passes/sparsify/plan/Lanes.h"
 #include "passes/sparsify/plan/Layouts.h"
 #include "passes/sparsify/plan/LoopOrder.h"
 #include "passes/sparsify/plan/Passes.h"
@@ -59,8 +60,15 @@ public:
         [&](ValueRange a, ValueRange b) { return Values{monoid.combine(builder, a[0], b[0])}; });
   }
 
-  double cost() const {
-    return cheapestOrder(values).cost + (isSparseResult ? 0 : cellCount(sizes) / 4);
+  /// In the map's own order it can only lose: a reduction keeps its sums in registers.
+  bool beats(double cost) const {
+    LoopOrder order = cheapestOrder(values);
+    auto isOwn = [&](Value variable) {
+      return llvm::is_contained(ComputeOp(values).getStore().getCoordinates(), variable);
+    };
+    auto root = llvm::filter_to_vector(order.nests.front().second, isFollowed);
+    return !std::ranges::is_partitioned(root, isOwn) &&
+           order.cost + (isSparseResult ? 0 : cellCount(sizes) / 4) < cost;
   }
   void abandon() { values.erase(); }
 
@@ -157,7 +165,7 @@ static void extractReductions(ComputeOp map) {
         Dependencies().of(reduce).empty())
       continue;
     Extraction extraction(map, reduce, *monoid);
-    if (!mustExtract && extraction.cost() >= cheapestOrder(map).cost) {
+    if (!mustExtract && !extraction.beats(cheapestOrder(map).cost)) {
       extraction.abandon();
       continue;
     }
@@ -186,6 +194,7 @@ static void plan(ComputeOp kernel) {
   cheapestOrder(kernel).apply();
   convertOperands(kernel);
   transposeOperands(kernel);
+  transposeResult(kernel);
   chooseResultFormat(kernel);
 }
 

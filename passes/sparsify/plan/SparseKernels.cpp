@@ -172,7 +172,8 @@ static void sparsifyMap(Builder &builder, ComputeOp map) {
         (!isCheap(split.background, map) && gateEmptyRows(builder, gated, map)))
       split = gated.of(map.getStore().getValues()[0]);
   double density = std::min(reached, Estimates().density(split.support));
-  if (density <= kDensest && isCheap(split.background, map))
+  bool isOptional = !split.isImplicit && pointCount(map.getVariables()) <= kHugeCells;
+  if (density <= (isOptional ? kDensestMask : kDensest) && isCheap(split.background, map))
     standIn(builder, map, sparseCopy(builder, map, split.support, density, split.isImplicit),
             split.background);
 }

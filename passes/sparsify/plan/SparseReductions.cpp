@@ -47,17 +47,22 @@ private:
   };
   using Summands = SmallVector<Summand, 2>;
 
-  Value toDouble(Value index) {
-    return builder.fold<arith::SIToFPOp>(
-        builder.getF64Type(), builder.fold<arith::IndexCastOp>(builder.getI64Type(), index));
+  Value toFloat(Value number, Type target) {
+    if (number.getType().isIndex())
+      return builder.fold<arith::SIToFPOp>(
+          target, builder.fold<arith::IndexCastOp>(builder.getI64Type(), number));
+    return target.isF64() ? number : builder.fold<arith::TruncFOp>(target, number);
   }
 
-  /// In floating point, because there may be more than 2^64 points.
+  /// An index, or an `f64` where there may be more than 2^63 points.
   Value skippedBy(ReduceOp visitor) {
-    Value all = builder.number(builder.getF64Type(), 1);
+    if (reduce.getExtents().size() == 1)
+      return builder.subtract(reduce.getExtents().front(), visitor.getCount());
+    Type wide = builder.getF64Type();
+    Value all = builder.number(wide, 1);
     for (Value extent : reduce.getExtents())
-      all = builder.fold<arith::MulFOp>(all, toDouble(extent));
-    return builder.fold<arith::SubFOp>(all, toDouble(visitor.getCount()));
+      all = builder.fold<arith::MulFOp>(all, toFloat(extent, wide));
+    return builder.fold<arith::SubFOp>(all, toFloat(visitor.getCount(), wide));
   }
 
   Value withRepeated(Value background) {
@@ -67,11 +72,8 @@ private:
     if (monoid.isProduct() && term.isImplicit && isZero(background))
       return builder.select(anySkipped, background, partial);
     Value skipped = builder.subtract(builder.product(reduce.getExtents()), reduce.getCount());
-    if (monoid.isSum() && isa<FloatType>(type)) {
-      Value wide =
-          type.isF64() ? background : builder.fold<arith::ExtFOp>(builder.getF64Type(), background);
-      wide = builder.fold<arith::MulFOp>(wide, skippedBy(reduce));
-      background = type.isF64() ? wide : builder.fold<arith::TruncFOp>(type, wide);
+    if (monoid.isSum() && (type.isF32() || type.isF64())) {
+      background = builder.fold<arith::MulFOp>(background, toFloat(skippedBy(reduce), type));
     } else if (monoid.isSum() && type.isInteger()) {
       background = builder.multiply(background, builder.fold<arith::IndexCastOp>(type, skipped));
     } else if (!monoid.isIdempotent() && !isZero(background)) {
