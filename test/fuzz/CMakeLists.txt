@@ -11,6 +11,8 @@ if(SPCC_BUILD_COMPILER)
   set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_compile_options(hlo_fuzzer PRIVATE ${sanitize})
   target_link_options(hlo_fuzzer PRIVATE ${sanitize})
+  # Or clang-tidy would read the front end twice.
+  set_target_properties(hlo_fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
 if(NOT SPCC_FUZZ)
