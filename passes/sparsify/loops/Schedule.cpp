@@ -163,14 +163,8 @@ void Schedule::scheduleEntries(Nest nest) {
                             .width = laneCount(nest, variable)};
     return;
   }
-  // Fibers are mostly short, and one masked vector ends them without a mispredicted branch. A
-  // masked store is slow, so only costly arithmetic repays it.
-  bool isCostly = false;
-  nest.body().walk([&](Operation *op) {
-    isCostly |= isa<math::MathDialect>(op->getDialect()) && !isa<math::AbsFOp, math::AbsIOp>(op) &&
-                dependencies.of(op).contains(variable);
-  });
-  if ((isCostly || isa<ReduceOp>(nest.get())) && cpu.getHasMaskedMemory() &&
+  // Fibers are mostly short, and one masked vector ends them without a mispredicted branch.
+  if (cpu.getHasMaskedMemory() &&
       driver->walkers.back()->isContiguous())
     unrollings[variable] = {.width = std::min(laneCount(nest, variable), kGatheredLanes)};
 }
