@@ -16,7 +16,9 @@ constexpr uint32_t kPastEnd = INT32_MAX;
 constexpr int kCellBits = 31 - kSideBits;
 /// The keys of a block fit a first-level cache.
 constexpr int64_t kBlockEntries = 1536;
-constexpr int64_t kWindow = int64_t{2} * kLanes;
+/// The keys that one step merges: enough to keep the CPU busy while it finds the next.
+constexpr int64_t kWindowVectors = 4;
+constexpr int64_t kWindow = kWindowVectors * kLanes;
 
 /// Where a block's entries go.
 struct Output {
@@ -81,10 +83,10 @@ private:
     Lanes key = isLeft ? kLeftSide : kRightSide;
     for (int64_t row = begin; row < end; ++row, key += 1U << rowShift) {
       uint64_t place = rows.positions[row] - first;
-      for (uint64_t last = rows.positions[row + 1] - first;; place += kWindow) {
+      for (uint64_t last = rows.positions[row + 1] - first;; place += 2 * kLanes) {
         storeLanes(rowKeys + place, key);
         storeLanes(rowKeys + place + kLanes, key);
-        if (place + kWindow >= last)
+        if (place + 2 * kLanes >= last)
           break;
       }
     }
@@ -104,16 +106,16 @@ private:
     uint32_t *next = sorted;
     next[-1] = kPastEnd;
     for (uint32_t *last = next + count; next < last; next += kWindow) {
-      std::array<Lanes, 2> least;
+      std::array<Lanes, kWindowVectors> least;
       int64_t taken = 0;
 #pragma unroll
-      for (int64_t half = 0; half < 2; ++half) {
-        Lanes fromLeft = loadLanes(rising + half * kLanes);
-        Lanes fromRight = loadLanes(falling + half * kLanes);
+      for (int64_t i = 0; i < kWindowVectors; ++i) {
+        Lanes fromLeft = loadLanes(rising + i * kLanes);
+        Lanes fromRight = loadLanes(falling + i * kLanes);
         taken += std::popcount(bitsOf(LanesOf<int32_t>(fromLeft) < LanesOf<int32_t>(fromRight)));
-        least[half] = __builtin_elementwise_min(fromLeft, fromRight);
+        least[i] = __builtin_elementwise_min(fromLeft, fromRight);
       }
-      sortBitonic<2>(least.data());
+      sortBitonic<kWindowVectors>(least.data());
       std::memcpy(next, &least, sizeof least);
       rising += taken;
       falling -= kWindow - taken;

@@ -8,21 +8,42 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-/// Folds vectors, and then their lanes, pairwise.
-static Value foldLanes(Builder &builder, const Monoid &monoid, Values vectors) {
-  for (size_t next = 0; next + 1 < vectors.size(); next += 2)
-    vectors.push_back(monoid.combine(builder, vectors[next], vectors[next + 1]));
-  Value vector = vectors.back();
-  for (int64_t half = cast<VectorType>(vector.getType()).getNumElements() / 2; half > 0;
-       half /= 2) {
-    auto lanes = [&](int64_t first) -> Value {
-      return builder.make<vector::ShuffleOp>(vector, vector,
-                                             llvm::to_vector(llvm::seq(first, first + half)));
+/// Folds a list by pairs, and then the results.
+static Value foldPairs(Values list, function_ref<Value(Value, Value)> fold) {
+  for (size_t next = 0; next + 1 < list.size(); next += 2)
+    list.push_back(fold(list[next], list[next + 1]));
+  return list.back();
+}
+
+/// Folds the lanes of each vector. Their count is a power of two, and they share the work.
+static Values foldLanes(Builder &builder, const Monoid &monoid, ValueRange vectors) {
+  int64_t count = std::ssize(vectors);
+  int64_t width = cast<VectorType>(vectors.front().getType()).getNumElements();
+  auto foldShuffles = [&](Value a, Value b, int64_t lanes, function_ref<int64_t(int64_t)> source,
+                          int64_t distance) {
+    auto pick = [&](int64_t shift) -> Value {
+      return builder.make<vector::ShuffleOp>(
+          a, b, llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
+            return source(lane) + shift;
+          }));
     };
-    Value low = lanes(0);
-    vector = monoid.combine(builder, low, lanes(half));
-  }
-  return builder.make<vector::ExtractOp>(vector, 0);
+    Value first = pick(0);
+    return monoid.combine(builder, first, pick(distance));
+  };
+  // In each group of `count` lanes, the first half takes neighbours from one vector, and the second
+  // from the other.
+  Value vector = foldPairs(vectors, [&](Value a, Value b) {
+    auto source = [&](int64_t lane) {
+      int64_t place = 2 * (lane % count);
+      return (lane / count * count) + (place % count) + (place / count * width);
+    };
+    return foldShuffles(a, b, width, source, 1);
+  });
+  for (int64_t half = width / 2; half >= count; half /= 2)
+    vector = foldShuffles(vector, vector, half, std::identity(), half);
+  return llvm::map_to_vector(llvm::seq(count), [&](int64_t lane) -> Value {
+    return builder.make<vector::ExtractOp>(vector, lane);
+  });
 }
 
 namespace {
@@ -44,10 +65,20 @@ public:
     TileShape outer = widen();
     Tile all = lanes->get();
     builder.shape = outer;
+    Values rows;
+    for (ArrayRef<Value> rest = all.parts; !rest.empty(); rest = rest.drop_front(unrolling.vectors))
+      rows.push_back(foldPairs(Values(rest.take_front(unrolling.vectors)),
+                               [&](Value a, Value b) { return monoid.combine(builder, a, b); }));
+    // Shuffles are cheapest within 16 bytes.
+    size_t most = std::min<size_t>(16 / TileBuilder::byteSize(getElementTypeOrSelf(rows.front())),
+                                   unrolling.width);
     Tile total;
     total.byRow = all.byRow;
-    for (ArrayRef<Value> rest = all.parts; !rest.empty(); rest = rest.drop_front(unrolling.vectors))
-      total.parts.push_back(foldLanes(builder, monoid, Values(rest.take_front(unrolling.vectors))));
+    for (ArrayRef<Value> rest = rows; !rest.empty();
+         rest = ArrayRef(rows).drop_front(total.parts.size()))
+      llvm::append_range(
+          total.parts,
+          foldLanes(builder, monoid, rest.take_front(std::bit_floor(std::min(most, rest.size())))));
     return total;
   }
 

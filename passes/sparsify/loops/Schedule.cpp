@@ -164,8 +164,7 @@ void Schedule::scheduleEntries(Nest nest) {
     return;
   }
   // Fibers are mostly short, and one masked vector ends them without a mispredicted branch.
-  if (cpu.getHasMaskedMemory() &&
-      driver->walkers.back()->isContiguous())
+  if (cpu.getHasMaskedMemory() && driver->walkers.back()->isContiguous())
     unrollings[variable] = {.width = std::min(laneCount(nest, variable), kGatheredLanes)};
 }
 
@@ -302,7 +301,7 @@ void Schedule::scheduleReduction(ReduceOp reduce) {
     scheduleEntries(reduce);
     return;
   }
-  if (knownExtent(variable) < kShortestVectorReduction || !canWiden(reduce, variable) ||
+  if (knownExtent(variable) < kShortestVectorReduction / 2 || !canWiden(reduce, variable) ||
       countReads(reduce, variable, Motion::Other) >
           countReads(reduce, variable, Motion::Consecutive))
     return;

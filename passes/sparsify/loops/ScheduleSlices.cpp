@@ -51,14 +51,31 @@ void Schedule::packWideRows() {
 
 std::optional<Unrolling> Schedule::slotsOfSlice() {
   Value row = slicing->row;
-  bool runTogether =
-      slicing->accesses.size() == accesses.size() && canWiden(kernel, row) &&
-      llvm::all_of(slicing->accesses, [&](const Access *access) {
-        Value column = access->coordinates.back();
-        Nest nest = Nest::of(column);
-        return nest.get() != kernel && canWiden(nest, column) &&
-               llvm::all_of(nest.body(), [](Operation &op) { return op.getNumRegions() == 0; });
-      });
+  // What is nested in a step must know that it has a value for each row.
+  auto knowsRows = [&](Operation &op) {
+    return op.getNumRegions() == 0 || (isa<ReduceOp>(op) && dependencies.of(&op).contains(row));
+  };
+  bool runTogether = slicing->accesses.size() == accesses.size() && canWiden(kernel, row) &&
+                     llvm::all_of(slicing->accesses, [&](const Access *access) {
+                       Value column = access->coordinates.back();
+                       Nest nest = Nest::of(column);
+                       return canWiden(nest, column) && llvm::all_of(nest.body(), knowsRows) &&
+                              llvm::all_of(reductionsOver(nest.get(), column), [&](ReduceOp inner) {
+                                return llvm::all_of(inner.getBody().getOps(), knowsRows);
+                              });
+                     });
+  auto rowsFor = [&](int64_t vectors) {
+    return Unrolling{.rows = std::bit_floor(std::clamp<unsigned>(
+                         cpu.getVectorRegisters() / 2 / std::max<int64_t>(vectors, 1), 1, 8))};
+  };
+  if (SmallVector inner = reductionsOver(kernel, kernelOrder.back());
+      runTogether && sharedPattern(kernel) && inner.size() == 1 &&
+      inner[0].getVariables().size() == 1) {
+    // Each row keeps its own operand in registers, and the rows share the sums across lanes.
+    Value variable = inner[0].getVariables().front();
+    return rowsFor(llvm::divideCeil(knownExtent(variable), unrolling(variable).width));
+  }
+  runTogether &= !sharedPattern(kernel);
   if (runTogether && kernelOrder.size() == 1 &&
       reductionsOver(kernel, row).size() == slicing->accesses.size()) {
     unsigned width = std::min(laneCount(kernel, row), kGatheredLanes);
@@ -67,7 +84,7 @@ std::optional<Unrolling> Schedule::slotsOfSlice() {
   }
   Unrolling lanes = unrolling(kernel.getVariables().back());
   if (runTogether && kernelOrder.size() > 1 && lanes.width > 1)
-    return Unrolling{.rows = std::clamp(cpu.getVectorRegisters() / 2 / lanes.vectors, 1U, 8U)};
+    return rowsFor(lanes.vectors);
   bool readsRows = llvm::any_of(slicing->accesses, [&](const Access *access) {
     return !rowReads(access->coordinates.back()).empty();
   });
