@@ -87,6 +87,13 @@ class Program(unittest.TestCase):
         self.arguments.append((Value(f"%in{len(self.arguments)}", type), array))
         return self.arguments[-1][0]
 
+    def sparse(self, array):
+        """An argument with every level compressed."""
+        names = [f"d{number}" for number in range(array.ndim)]
+        levels = ", ".join(f"{name} : compressed" for name in names)
+        encoding = f"#sparse_tensor.encoding<{{ map = ({', '.join(names)}) -> ({levels}) }}>"
+        return self.argument(array, f"{type_of(array)[:-1]}, {encoding}>")
+
     def op(self, name, operands, *types, attributes=(), region=""):
         values = [self.value(operand) for operand in operands]
         return self.line(

@@ -84,6 +84,19 @@ class LinearAlgebra(Program):
                 self.expect_op("fft", [operand], expected, *attributes, check="almost_eq")
         self.finish()
 
+    def test_sparse_operands(self):
+        lower, x = np.float64([[2, 0, 0], [0, 1, 0], [1, 0, 4]]), self.sample((3, 2), np.float64)
+        self.expect_op("cholesky", [self.sparse(lower @ lower.T)], lower, "lower = true")
+        options = lapack_options(side="L", uplo="L", trans_x="N", diag="N")
+        operands = self.sparse(lower), self.sparse(lower @ x)
+        self.expect(self.call("lapack_dtrsm_ffi", operands, type_of(x), attributes=options), x)
+        types = type_of(lower), "tensor<3xi32>", "tensor<i32>"
+        self.expect(self.call("lapack_dgetrf_ffi", [self.sparse(lower.T)], *types)[0], lower.T)
+        z = np.complex128([0, 1j, 0, 0])
+        attributes = "fft_type = #stablehlo<fft_type FFT>", listed("fft_length", [4])
+        self.expect_op("fft", [self.sparse(z)], np.fft.fft(z), *attributes)
+        self.finish()
+
     def test_fft_of_a_long_prime_length(self):
         z = self.sample((200_003,), np.complex128)
         attributes = "fft_type = #stablehlo<fft_type FFT>", listed("fft_length", z.shape)

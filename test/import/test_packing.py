@@ -32,6 +32,8 @@ class Packing(Program):
             np.int32([[1, 3], [0, 0]]),
         )
         self.expect(self.call("sparse_tensor_sparse_pack", arrays, BATCHES), MATRIX[::2])
+        arrays = [self.sparse(array) for array in UNTIDY]
+        self.expect(self.call("sparse_tensor_sparse_pack", arrays, CSR), MATRIX)
         self.finish()
 
     def test_unpack_gives_the_used_lengths(self):

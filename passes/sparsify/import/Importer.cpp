@@ -111,6 +111,8 @@ Value Importer::conform(Value value, Type type) {
   return value.getType() == type ? value : make<kernel::ConvertOp>(type, value);
 }
 
+Value Importer::dense(Value tensor) { return conform(tensor, hlo::typeOf(tensor).dropEncoding()); }
+
 RankedTensorType Importer::storedType(Type type) {
   if (RankedTensorType stored = withFormat(signlessTensor(type), getLoc()))
     return stored;

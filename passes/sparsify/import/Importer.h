@@ -47,6 +47,8 @@ public:
 
   /// The value in exactly this type, which may be sparse, or a tensor of rank 0.
   mlir::Value conform(mlir::Value value, mlir::Type type);
+  /// A tensor as a routine takes one that it reads as an array.
+  mlir::Value dense(mlir::Value tensor);
   /// The signless type with the format of an HLO type's encoding.
   mlir::RankedTensorType storedType(mlir::Type type);
 

@@ -7,6 +7,7 @@ namespace spcc::import {
 namespace {
 
 Value transform(Importer &b, Value tensor, int64_t dimension, bool isInverse) {
+  tensor = b.dense(tensor);
   Values sizes = b.sizes(tensor);
   Values arguments{tensor, b.product(ValueRange(sizes).take_front(dimension)), sizes[dimension],
                    b.product(ValueRange(sizes).drop_front(dimension + 1)), b.boolean(isInverse)};

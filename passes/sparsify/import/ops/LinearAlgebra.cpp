@@ -29,7 +29,7 @@ Value arrange(Importer &b, Value batch, Arrangement how, Type element) {
 Value arrangeForRuntime(Importer &b, Value batch, Arrangement how) {
   Type element = accumulatorOf(hlo::elementOf(batch));
   bool isReady = !how.transposes && !how.conjugates && element == hlo::elementOf(batch);
-  return isReady ? batch : arrange(b, batch, how, element);
+  return isReady ? b.dense(batch) : arrange(b, batch, how, element);
 }
 
 Values batchSizes(Importer &b, Value batch) { return ValueRange(b.sizes(batch)).drop_back(2); }
@@ -143,7 +143,7 @@ Values lowerGetrf(Importer &b, hlo::CustomCallOp op) {
   Value rows = sizes.end()[-2];
   Values pivots = batchSizes(b, matrices);
   pivots.push_back(b.minimum(rows, sizes.back()));
-  return call(b, "spcc_rt_lu", {matrices, rows, sizes.back()},
+  return call(b, "spcc_rt_lu", {b.dense(matrices), rows, sizes.back()},
               {{sizes, hlo::elementOf(matrices)},
                {pivots, b.getI32Type()},
                {batchSizes(b, matrices), b.getI32Type()}});

@@ -58,8 +58,9 @@ Value assemble(Importer &b, Value values, ValueRange arrays, RankedTensorType ty
                ValueRange sizes) {
   for (Value array : arrays)
     b.make<kernel::RoutineOp>(TypeRange(), "spcc_rt_pack_array",
-                              ValueRange{array, countOf(b, array), bitsOf(b, array)}, ValueRange());
-  Values arguments{b.index(batchLevelsOf(values)), values, countOf(b, values)};
+                              ValueRange{b.dense(array), countOf(b, array), bitsOf(b, array)},
+                              ValueRange());
+  Values arguments{b.index(batchLevelsOf(values)), b.dense(values), countOf(b, values)};
   return b.make<kernel::RoutineOp>(type, "spcc_rt_pack", arguments, sizes).getResult(0);
 }
 
@@ -87,7 +88,7 @@ SmallVector<Unpacked> unpack(Importer &b, Value tensor, Value values, ValueRange
     Values arguments{sparse,
                      b.index(batchLevelsOf(values)),
                      b.index(rt::kValuesArray + static_cast<int64_t>(position)),
-                     initial,
+                     b.dense(initial),
                      countOf(b, initial),
                      bitsOf(b, initial)};
     auto call = b.make<kernel::RoutineOp>(
