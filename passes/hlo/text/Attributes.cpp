@@ -4,6 +4,7 @@
 #include "passes/hlo/Limits.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "llvm/ADT/APSInt.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace mlir;

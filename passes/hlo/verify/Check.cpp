@@ -2,6 +2,8 @@
 
 #include "passes/hlo/Limits.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 
 namespace spcc::hlo {

@@ -2,6 +2,7 @@
 #include "passes/rewrite/calls/Calls.h"
 
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace spcc::hlo;

@@ -1,5 +1,7 @@
 #include "passes/rewrite/derived/Derived.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 using namespace spcc::hlo;
 
