@@ -37,15 +37,14 @@ void addRewritePasses(OpPassManager &passes, const PipelineOptions &options) {
   passes.addPass(createCSEPass());
 }
 
-void addImportPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
-  passes.addPass(import::createImportHlo());
-  passes.addPass(createCanonicalizerPass());
-  passes.addPass(createCSEPass());
-}
-
 void addCleanup(OpPassManager &passes) {
   passes.addPass(createCanonicalizerPass());
-  passes.addPass(createCSEPass());
+  passes.addPass(plan::createMergeCommonCode());
+}
+
+void addImportPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
+  passes.addPass(import::createImportHlo());
+  addCleanup(passes.nest<func::FuncOp>());
 }
 
 void addPlanPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
@@ -63,7 +62,7 @@ void addPlanPasses(OpPassManager &passes, const PipelineOptions & /*options*/) {
   addCleanup(function);
   function.addPass(plan::createOrderLoops());
   function.addPass(createLoopInvariantCodeMotionPass());
-  function.addPass(createCSEPass());
+  function.addPass(plan::createMergeCommonCode());
   function.addPass(explain::createWarnOfDenseWork());
 }
 

@@ -47,16 +47,16 @@ private:
   void follow(StoredOp stored) {
     const loops::Access &access = *schedule.accesses.of(stored);
     std::string factor = "nnz(" + names.tensor(access.pattern) + ")";
-    bool listsAny = false;
+    if (llvm::none_of(access.coordinates, [&](Value coordinate) {
+          return open.contains(coordinate) && schedule.drivers.listingStep(access, coordinate);
+        }))
+      return;
     for (auto [coordinate, step] : llvm::zip(access.coordinates, access.steps)) {
       int64_t size = tensorTypeOf(access.pattern).getDimSize(step.dimension);
-      if (open.remove(coordinate))
-        listsAny = true;
-      else if (size != 1)
+      if (!open.remove(coordinate) && size != 1)
         factor += "/" + (ShapedType::isDynamic(size) ? "?" : std::to_string(size));
     }
-    if (listsAny)
-      factors.push_back(factor);
+    factors.push_back(factor);
   }
 
   void follow(BandOp band) {

@@ -30,9 +30,8 @@ public:
     Value bound = unchecked(value);
     if (!bound)
       return nullptr;
-    double largest = APFloat::getLargest(type.getFloatSemantics()).convertToDouble();
-    Value fits =
-        builder.fold<arith::CmpFOp>(arith::CmpFPredicate::OLT, bound, constant(largest / 2));
+    double most = APFloat::getLargest(type.getFloatSemantics()).convertToDouble();
+    Value fits = builder.fold<arith::CmpFOp>(arith::CmpFPredicate::OLT, bound, constant(most / 2));
     return known[value] = builder.select(fits, bound, constant(kInfinity));
   }
 
@@ -85,39 +84,62 @@ private:
     if (!monoid || !monoid->isSum() || !isZero(reduce.getInits()[0]) ||
         !llvm::all_of(reduce.getExtents(), [](Value e) { return getConstantIntValue(e); }))
       return nullptr;
-    return join<arith::MulFOp>(of(reduce.getTerm().getValues()[0]),
-                               constant(pointCount(reduce.getVariables())));
+    Value term = reduce.getTerm().getValues()[0];
+    auto isScannable = [&](Value factor) {
+      return factor.getDefiningOp<ReadOp>() && pointCount(inMemoryOrder(factor)) < scannable;
+    };
+    // By Cauchy and Schwarz, which is far tighter for the scores of attention.
+    if (auto product = term.getDefiningOp<arith::MulFOp>();
+        product && llvm::all_of(product.getOperands(), isScannable))
+      return builder.fold<math::SqrtOp>(
+          join<arith::MulFOp>(largestSquaredNorm(reduce, product.getLhs()),
+                              largestSquaredNorm(reduce, product.getRhs())));
+    return join<arith::MulFOp>(of(term), constant(pointCount(reduce.getVariables())));
+  }
+
+  Value largestSquaredNorm(ReduceOp reduce, Value factor) {
+    auto kernel = reduce->getParentOfType<ComputeOp>();
+    Values lines = inMemoryOrder(factor);
+    llvm::erase_if(lines, [&](Value variable) { return Nest::of(variable).get() == reduce; });
+    return largest(extentsOf(builder, kernel, lines), factor.getType(), [&](ValueRange line) {
+      auto square = [&](ValueRange point) {
+        Value element =
+            Copier(builder, kernel).map(lines, line).map(reduce.getVariables(), point)(factor);
+        return Values{builder.fold<arith::MulFOp>(element, element)};
+      };
+      return builder.reduce(extentsOf(builder, kernel, reduce.getVariables()),
+                            builder.zero(factor.getType()), square,
+                            [&](ValueRange a, ValueRange b) {
+                              return Values{builder.fold<arith::AddFOp>(a[0], b[0])};
+                            });
+    });
   }
 
   Value ofOp(ReadOp read) {
     Value tensor = read.getTensor();
-    if (cellCount(tensor.getType()) < scannable)
-      return largestElement(tensor);
+    if (cellCount(tensor.getType()) < scannable && !isSparse(tensor))
+      return largest(builder.sizes(tensor), read.getType(), [&](ValueRange cell) {
+        return Values{builder.fold<math::AbsFOp>(builder.read(tensor, cell))};
+      });
     if (ComputeOp map = mapOf(tensor))
       return of(map.getStore().getValues()[cast<OpResult>(tensor).getResultNumber()]);
     auto source = tensor.getDefiningOp<ConstantOp>();
     auto elements = source ? dyn_cast<DenseFPElementsAttr>(source.getValue()) : nullptr;
     if (!elements)
       return nullptr;
-    double largest = 0;
+    double most = 0;
     for (const APFloat &number : elements)
-      largest = std::max(largest, number.isNaN() ? kInfinity : std::abs(number.convertToDouble()));
-    return constant(largest);
+      most = std::max(most, number.isNaN() ? kInfinity : std::abs(number.convertToDouble()));
+    return constant(most);
   }
 
-  Value largestElement(Value tensor) {
-    if (isSparse(tensor))
-      return nullptr;
-    auto term = [&](ValueRange cell) {
-      return Values{builder.fold<math::AbsFOp>(builder.read(tensor, cell))};
-    };
+  /// Of terms that are not negative, by a kernel of its own.
+  Value largest(ValueRange extents, Type type, Builder::Body term) {
     auto larger = [&](ValueRange a, ValueRange b) {
       return Values{builder.fold<arith::MaximumFOp>(a[0], b[0])};
     };
-    Values sizes = builder.sizes(tensor);
-    ComputeOp scan = builder.map({}, [&](ValueRange) {
-      return builder.reduce(sizes, builder.zero(getElementTypeOrSelf(tensor)), term, larger);
-    });
+    ComputeOp scan = builder.map(
+        {}, [&](ValueRange) { return builder.reduce(extents, builder.zero(type), term, larger); });
     return magnitude(builder.read(scan.getResult(0), {}));
   }
 

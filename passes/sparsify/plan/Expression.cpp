@@ -1,8 +1,6 @@
 #include "passes/sparsify/plan/Expression.h"
 
-#include "mlir/IR/Dominance.h"
 #include "mlir/IR/Iterators.h"
-#include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -133,13 +131,6 @@ void eraseDeadCode(Operation *root) {
     if (op != root && isOpTriviallyDead(op))
       op->erase();
   });
-}
-
-void mergeCommonCode(Operation *root) {
-  IRRewriter rewriter(root);
-  DominanceInfo dominance(root);
-  eliminateCommonSubExpressions(rewriter, dominance, root);
-  eraseDeadCode(root);
 }
 
 } // namespace spcc::plan

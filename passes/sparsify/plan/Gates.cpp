@@ -79,7 +79,7 @@ private:
   }
 
   bool addAt(arith::AddFOp sum, Value score, Value bias) {
-    // A sum of products has a loose bound, and passing it costs more than never trying.
+    // Scores that pass their limit cost more than if all were dense from the start.
     constexpr double kRoomy = 1e6;
     constexpr double kTight = 16;
     Split split = plain.of(bias);

@@ -47,12 +47,12 @@ bool suitsFormat(Dependencies &dependencies, Operation *reference, ValueRange lo
   SmallVector<Step> steps = stepsOf(formatOf(reference->getOperand(0).getType()));
   if (isRare(reference) && !reference->getOperand(0).getDefiningOp<ConstantOp>())
     return !steps.empty();
-  // A step that is searched may come at any time; one that a loop can follow must be next.
+  // A step that no loop moves may come at any time.
   int64_t reached = -1;
   for (const Step &step : steps) {
     Value coordinate = reference->getOperand(1 + step.dimension);
     int64_t depth = depthIn(dependencies, coordinate, loops);
-    if (isVariable(coordinate) && depth < reached)
+    if (depth >= 0 && depth < reached)
       return false;
     reached = std::max(reached, depth);
   }

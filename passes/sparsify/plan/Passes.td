@@ -4,6 +4,13 @@ def TrimLoops : Pass<"trim-loops", "::mlir::func::FuncOp"> {
   let summary = "Removes loops that run once";
 }
 
+def MergeCommonCode : Pass<"merge-common-code", "::mlir::func::FuncOp"> {
+  let summary = "Keeps one of each expression, and erases dead code";
+  let description = [{
+    MLIR's `cse` does not hash regions, so it compares each pair of kernels of one shape.
+  }];
+}
+
 def UnifySizes : Pass<"unify-sizes", "::mlir::func::FuncOp"> {
   let summary = "Uses one value for dynamic sizes that have been checked to be equal";
 }

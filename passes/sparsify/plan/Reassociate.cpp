@@ -6,6 +6,8 @@
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Products.h"
 
+#include "llvm/ADT/SetOperations.h"
+
 #include <map>
 #include <set>
 
@@ -47,15 +49,34 @@ public:
       : builder(map.getLoc(), outer.getTerm()), map(map), outer(outer) {}
 
   /// Whether there is an inner sum.
-  bool flatten() { return flatten(outer.getTerm().getValues()[0], 0); }
+  bool flatten() {
+    if (!flatten(outer.getTerm().getValues()[0], 0))
+      return false;
+    Backgrounds backgrounds(builder, map);
+    for (Value factor : factors)
+      supports[factor] = backgrounds.of(factor).support;
+    return true;
+  }
+
+  /// Whether the inner sum is needed only at the entries of a pattern.
+  bool isMasked() {
+    return llvm::any_of(outerFactors(), [&](Value factor) {
+      return supports[factor] &&
+             llvm::set_is_subset(dependencies.of(inner), dependencies.of(supports[factor]));
+    });
+  }
+
+  bool isBestAsOne() {
+    return isSaved() && llvm::all_of(innerFactors, [&](Value f) { return supports[f]; }) &&
+           llvm::set_is_subset(dependencies.of(factors), dependencies.of(innerFactors));
+  }
+
+  void sumAsOne() { sumRest({}, factors); }
 
   /// The outer variables that are best summed first. None if the sums are best as written.
   Values cheaperFirst() {
     constexpr double kGain = 1.5;
     constexpr double kNegligible = 1 << 12;
-    Backgrounds backgrounds(builder, map);
-    for (Value factor : factors)
-      supports[factor] = backgrounds.of(factor).support;
     double best = (costAsWritten() - kNegligible) / kGain;
     SmallVector<Values> choices{Nest(outer).variables()};
     for (Value variable : outer.getVariables())
@@ -82,16 +103,21 @@ public:
 
     builder.setInsertionPoint(inner.getTerm());
     rest.push_back(builder.read(partial.getResult(0), cell));
+    sumRest(summed, rest);
+    return partial;
+  }
+
+private:
+  /// Makes the map's value a sum over all the variables that are not `summed` yet.
+  void sumRest(ValueRange summed, ValueRange rest) {
     Values left = llvm::filter_to_vector(Nest(outer).variables(), [&](Value variable) {
       return !llvm::is_contained(summed, variable);
     });
     llvm::append_range(left, inner.getVariables());
     builder.setInsertionPoint(outer);
     map.getStore().getValuesMutable().assign(sumOver(left, rest, Copier(builder, outer)));
-    return partial;
   }
 
-private:
   bool flatten(Value value, unsigned depth) {
     bool hasSum = false;
     for (Value factor : factorsOf(builder, value))
@@ -178,15 +204,22 @@ private:
     return {firstCost, steps(variables, filled * density(rest))};
   }
 
-  double costAsWritten() {
-    Values rest = llvm::filter_to_vector(
+  Values outerFactors() {
+    return llvm::filter_to_vector(
         factors, [&](Value factor) { return !llvm::is_contained(innerFactors, factor); });
-    auto [firstCost, restCost] = costs(innerFactors, inner.getVariables(), rest);
-    bool isSaved = cellCount(producer.getSizes()) > kHugeCells ||
-                   (producer->getBlock() == map->getBlock() && servesOnly(producer, map));
+  }
+
+  /// Whether the inner sum's kernel goes away if the map stops reading it.
+  bool isSaved() {
+    return cellCount(producer.getSizes()) > kHugeCells ||
+           (producer->getBlock() == map->getBlock() && servesOnly(producer, map));
+  }
+
+  double costAsWritten() {
+    auto [firstCost, restCost] = costs(innerFactors, inner.getVariables(), outerFactors());
     // Fusion computes the inner sum only where the outer one has terms.
     return restCost +
-           (isSaved ? std::min(firstCost, restCost * pointCount(inner.getVariables())) : 0);
+           (isSaved() ? std::min(firstCost, restCost * pointCount(inner.getVariables())) : 0);
   }
 
   Value sumOver(ValueRange variables, ValueRange terms, Copier copy) {
@@ -216,8 +249,13 @@ ComputeOp reassociate(ComputeOp map) {
   if (!outer || !map.isMap())
     return nullptr;
   DoubleSum sums(map, outer);
-  Values first = sums.flatten() ? sums.cheaperFirst() : Values();
-  ComputeOp partial = first.empty() ? nullptr : sums.sumFirst(first);
+  ComputeOp partial;
+  if (sums.flatten()) {
+    if (Values first = sums.isMasked() ? Values() : sums.cheaperFirst(); !first.empty())
+      partial = sums.sumFirst(first);
+    else if (sums.isMasked() && sums.isBestAsOne())
+      sums.sumAsOne();
+  }
   eraseDeadCode(map);
   return partial;
 }
