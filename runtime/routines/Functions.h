@@ -15,6 +15,7 @@ extern "C" {
 double spcc_rt_bessel_i1e(double x);
 double spcc_rt_digamma(double x);
 float spcc_rt_digammaf(float x);
+double spcc_rt_erfc(double x);
 double spcc_rt_erf_inv(double x);
 double spcc_rt_lgamma(double x);
 float spcc_rt_lgammaf(float x);

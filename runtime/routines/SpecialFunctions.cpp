@@ -3,12 +3,10 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 namespace spcc::rt {
 namespace {
 
-using std::numbers::pi;
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon() / 4;
@@ -43,25 +41,6 @@ double positiveZeta(double s, double q) {
 }
 
 } // namespace
-
-double spcc_rt_erf_inv(double x) {
-  double size = std::abs(x);
-  if (!(size < 1))
-    return size == 1 ? x * kInfinity : kNaN;
-  constexpr double kSlopeAtZero = 2 * std::numbers::inv_sqrtpi;
-  if (size < 1e-9)
-    return x / kSlopeAtZero;
-  // Winitzki's estimate has two good digits, and each of Halley's steps triples them.
-  constexpr double kShape = 0.147;
-  double spread = -std::log1p(-size * size) / kShape;
-  double middle = (2 / (pi * kShape)) - (spread * kShape / 2);
-  double y = std::sqrt(spread / (std::sqrt((middle * middle) + spread) + middle));
-  for (int step = 0; step < 3; ++step) {
-    double excess = size < 0.5 ? std::erf(y) - size : (1 - size) - std::erfc(y);
-    y -= excess / ((kSlopeAtZero * std::exp(-y * y)) + (y * excess));
-  }
-  return std::copysign(y, x);
-}
 
 double spcc_rt_polygamma(double order, double x) {
   if (order == 0)

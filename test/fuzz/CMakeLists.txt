@@ -1,4 +1,4 @@
-# libFuzzer targets: docs/testing.md says how to run them.
+# libFuzzer targets: docs/operations.md and docs/runtime.md say how to run them.
 
 # It has its own instrumented copy of the front end, so an ordinary build folder serves.
 if(SPCC_BUILD_COMPILER)

@@ -65,8 +65,9 @@ Value lowerFunction(Builder &b, Operation *op) {
       .Case<Log1pOp>(approximately(approximateLog1p))
       .Case<SinhOp>(approximately(approximateSinh))
       .Case<TanhOp>(approximately(approximateTanh))
-      .Case<AcosOp, AcoshOp, AsinOp, AsinhOp, AtanOp, Atan2Op, AtanhOp, CbrtOp, CosOp, ErfcOp,
-            PowFOp, SinOp, TanOp>([&](Operation *) { return callLibm(b, op); })
+      .Case<AcosOp, AcoshOp, AsinOp, AsinhOp, AtanOp, Atan2Op, AtanhOp, CbrtOp, CosOp, PowFOp,
+            SinOp, TanOp>([&](Operation *) { return callLibm(b, op); })
+      .Case([&](ErfcOp erfc) { return callByLane(b, "spcc_rt_erfc", erfc.getOperand()); })
       .Case([&](kernel::FunctionOp call) {
         return callByLane(b, call.getCallee(), call.getArguments());
       })
