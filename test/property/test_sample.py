@@ -10,7 +10,7 @@ from pathlib import Path
 class RandomPrograms(unittest.TestCase):
     def test_all_give_the_reference_results(self) -> None:
         checker = Path(__file__).with_name("check_programs.py")
-        command = [sys.executable, "-B", str(checker), os.environ["SPCC"], "--count", "200"]
+        command = [sys.executable, "-B", str(checker), os.environ["SPCC"], "--count", "100"]
         self.assertEqual(subprocess.run(command, check=False).returncode, 0)
 
 

@@ -149,9 +149,16 @@ private:
   std::string describeLoops(loops::Schedule &schedule, ValueRange variables) {
     auto describe = [&](Value variable) {
       return Names::variable(variable) + describeRange(schedule, variable) +
-             describeUnrolling(schedule.unrolling(variable));
+             (areLanesTaken(schedule, variable) ? ""
+                                                : describeUnrolling(schedule.unrolling(variable)));
     };
     return llvm::join(llvm::map_to_vector(variables, describe), ", ");
+  }
+
+  /// Whether vectors run along a loop around this one's reduction instead.
+  static bool areLanesTaken(loops::Schedule &schedule, Value variable) {
+    return llvm::any_of(schedule.dependencies.of(Nest::of(variable).get()),
+                        [&](Value outer) { return schedule.unrolling(outer).width > 1; });
   }
 
   std::string describeRange(loops::Schedule &schedule, Value variable) {
