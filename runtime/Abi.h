@@ -105,7 +105,7 @@ struct Slice {
 };
 
 struct Slices {
-  /// The first slice of each chunk, and then the end. No two chunks have a row in common.
+  /// The first slice of each block, and then the end. No two blocks have a row in common.
   const uint32_t *shares;
   const Slice *slices;
   /// For each slot: its row, its length, and the position of its first entry in CSR.
@@ -118,6 +118,8 @@ struct Slices {
 
 /// In entries.
 constexpr int64_t kPrefetchDistance = 16;
+/// What a row of a sparse kernel costs by itself.
+constexpr int64_t kEntriesPerRow = 3;
 constexpr int64_t kRowSlack = 32;
 constexpr uint8_t kLeftSide = 1, kRightSide = 2;
 
@@ -223,7 +225,12 @@ bool spcc_rt_is_frozen(const spcc_tensor *tensor);
 /// entries. `rows` is a format like CSR, whose coordinates have the width that is wanted. Null if
 /// the matrix is not frozen or would not gain, or memory runs out.
 const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, int64_t height,
-                             int64_t columnBytes, bool maySplitRows, int64_t chunks);
+                             int64_t columnBytes, bool maySplitRows, int64_t blocks,
+                             int64_t rowWork);
+
+/// The first row of one of `blocks` shares of equal work, where a row counts as `rowWork` entries.
+/// The matrix is like CSR, with 32-bit positions. The shares of its slices have the same rows.
+int64_t spcc_rt_cut_rows(const spcc_tensor *matrix, int64_t rowWork, int64_t block, int64_t blocks);
 
 } // extern "C"
 

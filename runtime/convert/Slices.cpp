@@ -10,9 +10,6 @@
 namespace spcc::rt {
 namespace {
 
-/// A row is this many entries' work.
-constexpr int64_t kRowWork = 3;
-
 /// Of a row, within one panel.
 struct Piece {
   uint32_t row, origin, length;
@@ -27,12 +24,12 @@ class Slicer {
 public:
   Slicer(const Tensor &matrix, SlicedMatrix &sliced, Layout layout, Tiling tiling)
       : matrix(matrix), rows(matrix), sliced(sliced), tiling(tiling), height(layout.height),
-        chunks(layout.chunks) {}
+        blocks(layout.blocks), rowWork(layout.rowWork) {}
 
   int64_t paddedEntries() const { return stepCount * height; }
 
   bool placePieces() {
-    int64_t windows = rows.count / tiling.windowRows + chunks;
+    int64_t windows = rows.count / tiling.windowRows + blocks;
     int64_t panels = (rows.length + tiling.panelColumns - 1) / tiling.panelColumns;
     int64_t room = tiling.pieces / height + kKinds * windows * panels;
     Array scratch = Array::of<uint32_t>(5 * tiling.windowRows);
@@ -42,7 +39,7 @@ public:
       return static_cast<bool>(array = Array::allocate(count, itemBytes));
     };
     if (!scratch || !pieces || !counters || !make(sliced.sliceArray, room, sizeof(Slice)) ||
-        !make(sliced.shareArray, chunks + 1, 4) || !make(sliced.rowArray, room * height, 4) ||
+        !make(sliced.shareArray, blocks + 1, 4) || !make(sliced.rowArray, room * height, 4) ||
         !make(sliced.lengthArray, room * height, 4) || !make(sliced.originArray, room * height, 4))
       return false;
     sliced.shares = sliced.shareArray.data<uint32_t>();
@@ -58,12 +55,12 @@ public:
         placePanel(takePanel(first, cursors, panel * tiling.panelColumns, pieces.data<Piece>()),
                    cursors.data() + cursors.size(), counters.data<int64_t>());
     };
-    // No window spans two chunks, so that they never store into one cache line by turns.
-    auto workBefore = [&](int64_t row) { return rows.entries(0, row) + kRowWork * row; };
+    // No window spans two blocks, so that they never store into one cache line by turns.
+
     auto *shares = sliced.shareArray.data<uint32_t>();
     shares[0] = 0;
-    for (int64_t chunk = 1, first = 0; chunk <= chunks; shares[chunk++] = sliceCount) {
-      int64_t count = balancedStart(rows.count, chunks, chunk, workBefore) - first;
+    for (int64_t block = 1, first = 0; block <= blocks; shares[block++] = sliceCount) {
+      int64_t count = spcc_rt_cut_rows(&matrix, rowWork, block, blocks) - first;
       int64_t parts = (count + tiling.windowRows - 1) / tiling.windowRows;
       for (int64_t part = 0; part < parts; ++part)
         placeWindow(first + chunkStart(count, parts, part),
@@ -157,8 +154,8 @@ private:
   }
 
   template <typename From, typename To> void interleave(const From *source, To *target) const {
-    forEachChunk(chunks, [=, this, height = height](int64_t chunk) {
-      for (int64_t number = sliced.shares[chunk]; number < sliced.shares[chunk + 1]; ++number) {
+    forEachChunk(blocks, [=, this, height = height](int64_t block) {
+      for (int64_t number = sliced.shares[block]; number < sliced.shares[block + 1]; ++number) {
         Slice slice = sliced.slices[number];
         for (int64_t i = 0, slot = number * height; i < height; ++i, ++slot) {
           To *next = target + slice.firstStep * height + i;
@@ -175,7 +172,7 @@ private:
   Rows rows;
   SlicedMatrix &sliced;
   Tiling tiling;
-  int64_t height, chunks;
+  int64_t height, blocks, rowWork;
   int64_t sliceCount = 0, stepCount = 0;
 };
 
@@ -209,16 +206,27 @@ TensorPtr slice(const Tensor &source, const Type &format, Layout layout) {
 } // namespace
 
 const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, int64_t height,
-                             int64_t columnBytes, bool maySplitRows, int64_t chunks) {
+                             int64_t columnBytes, bool maySplitRows, int64_t blocks,
+                             int64_t rowWork) {
   int64_t entries = matrix->spec.valueCount;
   if (!matrix->isFrozen || entries == 0 ||
       std::max({entries, matrix->sizes()[0], matrix->sizes()[1]}) > INT32_MAX)
     return nullptr;
-  Layout layout{Layout::Sliced, static_cast<uint8_t>(height),
-                static_cast<uint8_t>(std::bit_width<uint64_t>(columnBytes * 2 / 3)), maySplitRows,
-                static_cast<uint32_t>(chunks)};
+  Layout layout{Layout::Sliced,
+                static_cast<uint8_t>(height),
+                static_cast<uint8_t>(std::bit_width<uint64_t>(columnBytes * 2 / 3)),
+                maySplitRows,
+                static_cast<uint32_t>(blocks),
+                static_cast<uint32_t>(rowWork)};
   const Tensor *copy = cached(*matrix, *rows, layout, slice);
   return copy ? copy->attachment.data<SlicedMatrix>() : nullptr;
+}
+
+int64_t spcc_rt_cut_rows(const spcc_tensor *matrix, int64_t rowWork, int64_t block,
+                         int64_t blocks) {
+  Rows rows(*matrix);
+  return balancedStart(rows.count, blocks, block,
+                       [&](int64_t row) { return rows.entries(0, row) + rowWork * row; });
 }
 
 } // namespace spcc::rt

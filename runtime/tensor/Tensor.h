@@ -46,7 +46,7 @@ struct Layout {
   /// The logarithm of the bytes that a kernel reads for each entry.
   uint8_t columnBits = 0;
   bool maySplitRows = false;
-  uint32_t chunks = 0;
+  uint32_t blocks = 0, rowWork = 0;
 
   bool operator==(const Layout &) const = default;
 };

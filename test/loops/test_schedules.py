@@ -165,6 +165,17 @@ class Schedules(unittest.TestCase):
         model.give(model.reduce("maximum", left, [1], np.maximum(a.toarray().max(1), 0)))
         self.check(model)
 
+    def test_kernels_that_share_a_visit_of_rows(self):
+        model, a, x = Model(), matrix(9001, 300, 4), dense(300, 20)
+        left = model.argument(a)
+        squares = model.binary("multiply", left, left, a.multiply(a))
+        hidden = model.dot(squares, model.argument(x))
+        scores = model.dot(hidden, model.argument(dense(20, 6)))
+        model.give(squares, model.reduce("add", scores, [1], model.arrays[scores].sum(1)))
+        # This one needs all rows of what comes before.
+        model.give(model.dot(left, model.dot(left, scores, left=0)), hidden, scores)
+        self.check(model)
+
     def test_pruned_constants_spread_infinities(self):
         model, weights = Model(), matrix(400, 300, 45).toarray()
         finite, infinite = dense(300, 150), dense(300, 9)

@@ -63,7 +63,7 @@ public:
     Tile holds = generator.evaluate(store.getWhere());
     Tile position = pattern ? generator.positionOf(pattern)
                             : generator.offsetOf({results.front(), store.getCoordinates()});
-    bool comesInPieces = schedule.slicing && schedule.slicing->resumable;
+    bool comesInPieces = generator.schedule.slicing && generator.schedule.slicing->resumable;
     Tiles values = comesInPieces ? Tiles{generator.valueOfSlice(results.front(), position)}
                                  : generator.evaluate(store.getValues());
     auto arrays = llvm::map_to_vector(
@@ -78,8 +78,8 @@ public:
       for (auto [value, array] : llvm::zip(values, arrays))
         builder.storeTile(value, array, position, holds);
     };
-    Value end = pattern && builder.shape.tailMask && !schedule.flatAccess(kernel)
-                    ? generator.endOfShare(*schedule.accesses.of(pattern))
+    Value end = pattern && builder.shape.tailMask && !generator.schedule.flatAccess(kernel)
+                    ? generator.endOfShare(*generator.schedule.accesses.of(pattern))
                     : nullptr;
     if (!end)
       return storeAll();

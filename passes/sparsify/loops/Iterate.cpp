@@ -191,8 +191,7 @@ Value Generator::endOfShare(const Access &access) {
     return builder.make<ValueCountOp>(access.pattern);
   if (access.steps.size() != 2 || share.variable != access.coordinates.front())
     return nullptr;
-  Value lastRow = builder.subtract(share.end, builder.index(1));
-  return access.walkers.back()->children({lastRow, builder.boolean(true)}).end;
+  return access.walkers.back()->loadPosition(share.end, builder.boolean(true));
 }
 
 void Generator::prefetch(Value variable, const Tile &ahead) {

@@ -18,6 +18,13 @@ Value toDouble(TileBuilder &builder, Value index) {
   return builder.fold<arith::SIToFPOp>(builder.getF64Type(), builder.toInteger(index));
 }
 
+Value fromDouble(TileBuilder &builder, Value number, double most) {
+  number = builder.fold<arith::MinNumFOp>(
+      number, builder.make<arith::ConstantOp>(builder.getF64FloatAttr(most)));
+  return builder.fold<arith::IndexCastOp>(
+      builder.getIndexType(), builder.fold<arith::FPToSIOp>(builder.getI64Type(), number));
+}
+
 namespace {
 
 /// Builds the arithmetic, in doubles, that estimates a nest's cycles.
@@ -116,13 +123,8 @@ private:
 } // namespace
 
 Value chunksForWork(TileBuilder &builder, Value cycles, int64_t chunksPerWorker) {
-  auto constant = [&](double value) -> Value {
-    return builder.make<arith::ConstantOp>(builder.getF64FloatAttr(value));
-  };
-  Value shares = builder.fold<arith::MinNumFOp>(
-      builder.fold<arith::MulFOp>(cycles, constant(1 / kCyclesPerChunk)), constant(1e9));
-  Value worth = builder.fold<arith::IndexCastOp>(
-      builder.getIndexType(), builder.fold<arith::FPToSIOp>(builder.getI64Type(), shares));
+  Value perCycle = builder.make<arith::ConstantOp>(builder.getF64FloatAttr(1 / kCyclesPerChunk));
+  Value worth = fromDouble(builder, builder.fold<arith::MulFOp>(cycles, perCycle), /*most=*/1e9);
   if (getConstantIntValue(worth).value_or(2) < 2)
     return builder.index(1);
   Value workers = builder.call("spcc_rt_workers", builder.getIndexType(), builder.context());
@@ -131,9 +133,12 @@ Value chunksForWork(TileBuilder &builder, Value cycles, int64_t chunksPerWorker)
   return builder.maximum(builder.minimum(worth, most), builder.index(1));
 }
 
-Value chunksFor(TileBuilder &builder, Schedule &schedule, Nest nest) {
+Value cyclesOf(TileBuilder &builder, Schedule &schedule, Nest nest) {
   Value once = builder.make<arith::ConstantOp>(builder.getF64FloatAttr(1));
-  Value cycles = WorkEstimate(builder, schedule).cycles(nest, once, {});
+  return WorkEstimate(builder, schedule).cycles(nest, once, {});
+}
+
+Value chunksFor(TileBuilder &builder, Schedule &schedule, Nest nest) {
   // Where entries lead to other rows, a row's length says little of its work,
   // so there are more chunks than workers, for whoever is free to take.
   constexpr int64_t kUnevenChunks = 8;
@@ -141,7 +146,7 @@ Value chunksFor(TileBuilder &builder, Schedule &schedule, Nest nest) {
     return !llvm::is_contained(access->coordinates, nest.variables().front()) &&
            access->coordinates.size() > 1;
   });
-  return chunksForWork(builder, cycles, isUneven ? kUnevenChunks : 1);
+  return chunksForWork(builder, cyclesOf(builder, schedule, nest), isUneven ? kUnevenChunks : 1);
 }
 
 /// `total * part / parts`, without overflow.
@@ -151,9 +156,8 @@ static Value fraction(Builder &builder, Value total, Value part, Value parts) {
                      builder.divide(rest, parts));
 }
 
-/// The first and last chunk need no search for their outer bound.
-static Share between(TileBuilder &builder, Value extent, Value chunk, Value chunks,
-                     function_ref<Value(Value)> cut) {
+Share between(TileBuilder &builder, Value extent, Value chunk, Value chunks,
+              function_ref<Value(Value)> cut) {
   auto bound = [&](Value part, Value edgePart, Value edge) {
     return builder
         .ifElse(
@@ -184,12 +188,12 @@ Share sliceShare(TileBuilder &builder, Value slices, Value chunk) {
 /// Cuts a dense level so that each share has as many rows and entries.
 static Value cutByEntries(TileBuilder &builder, const Access &access, Value extent, Value part,
                           Value chunks) {
-  constexpr int64_t kEntriesPerRow = 3;
+
   auto fiberOf = [&](Value row) {
     return access.walkers[1]->children({row, builder.less(row, extent)});
   };
   auto weight = [&](Value entries, Value rows) {
-    return builder.add(entries, builder.multiply(rows, builder.index(kEntriesPerRow)));
+    return builder.add(entries, builder.multiply(rows, builder.index(rt::kEntriesPerRow)));
   };
   Value lastRow = builder.maximum(builder.subtract(extent, builder.index(1)), builder.index(0));
   Value goal = fraction(builder, weight(fiberOf(lastRow).end, extent), part, chunks);
@@ -232,6 +236,14 @@ Share shareOf(TileBuilder &builder, Schedule &schedule, Value variable, Value ch
   }
   share.variable = variable;
   return share;
+}
+
+Share shareOfRows(TileBuilder &builder, Schedule &schedule, Share rows) {
+  rows.variable = schedule.kernel.getVariables().front();
+  if (const Access *flat = schedule.flatAccess(schedule.kernel))
+    for (Value *bound : {&rows.begin, &rows.end})
+      *bound = flat->walkers.back()->loadPosition(*bound, builder.boolean(true));
+  return rows;
 }
 
 void inParallel(TileBuilder &builder, Value chunks, function_ref<void(Value, Value)> task) {

@@ -4,8 +4,9 @@
 
 namespace spcc::loops {
 
-/// How many chunks a nest is worth, from the sizes and entry counts that its
-/// operands have when it runs. Small work gets one, and wakes no thread.
+/// A rough `f64`, from the sizes and entry counts that the operands have when the nest runs.
+mlir::Value cyclesOf(TileBuilder &builder, Schedule &schedule, kernel::Nest nest);
+/// How many chunks a nest is worth. Small work gets one, and wakes no thread.
 mlir::Value chunksFor(TileBuilder &builder, Schedule &schedule, kernel::Nest nest);
 /// The same for a rough count of cycles, as an `f64`.
 mlir::Value chunksForWork(TileBuilder &builder, mlir::Value cycles, int64_t chunksPerWorker);
@@ -13,6 +14,13 @@ mlir::Value chunksForWork(TileBuilder &builder, mlir::Value cycles, int64_t chun
 /// One chunk's part of a loop, such that chunks hold equal work.
 Share shareOf(TileBuilder &builder, Schedule &schedule, mlir::Value variable, mlir::Value chunk,
               mlir::Value chunks);
+
+/// A range of the outermost loop, as the share that the kernel's loops need.
+Share shareOfRows(TileBuilder &builder, Schedule &schedule, Share rows);
+
+/// From one `cut` to the next. The first and last chunk need none for their outer bound.
+Share between(TileBuilder &builder, mlir::Value extent, mlir::Value chunk, mlir::Value chunks,
+              llvm::function_ref<mlir::Value(mlir::Value)> cut);
 
 /// One chunk's part of an `rt::Slices`.
 Share sliceShare(TileBuilder &builder, mlir::Value slices, mlir::Value chunk);
@@ -26,5 +34,6 @@ void inParallel(TileBuilder &builder, mlir::Value chunks,
                 llvm::function_ref<void(mlir::Value chunk, mlir::Value worker)> task);
 
 mlir::Value toDouble(TileBuilder &builder, mlir::Value index);
+mlir::Value fromDouble(TileBuilder &builder, mlir::Value number, double most);
 
 } // namespace spcc::loops

@@ -16,7 +16,10 @@ static bool collectTerms(Value condition, SmallVector<StoredOp> &terms) {
   return terms.emplace_back(condition.getDefiningOp<StoredOp>()) != nullptr;
 }
 
-static bool canUnite(ComputeOp map, ArrayRef<StoredOp> terms) {
+bool canUniteOperands(ComputeOp map) {
+  SmallVector<StoredOp> terms;
+  if (!map.isMap() || !collectTerms(map.getStore().getWhere(), terms) || terms.size() < 2)
+    return false;
   FormatAttr format = formatOf(map.getResult(0).getType());
   return format && isRows(format) && format.getPositionWidth() == 32 &&
          format.getCoordinateWidth() == 32 && map.getVariables().size() == map.getSizes().size() &&
@@ -59,9 +62,7 @@ static void moveOnto(TileBuilder &builder, ComputeOp map, Value pattern, Value u
 void uniteOperands(TileBuilder &builder, ComputeOp map) {
   SmallVector<StoredOp> terms;
   StoreOp store = map.getStore();
-  if (!map.isMap() || !collectTerms(store.getWhere(), terms) || terms.size() < 2 ||
-      !canUnite(map, terms))
-    return;
+  collectTerms(store.getWhere(), terms);
   llvm::SmallSetVector<Value, 4> patterns;
   for (StoredOp term : terms)
     patterns.insert(patternOf(term.getTensor()));

@@ -4,6 +4,8 @@
 
 namespace spcc::loops {
 
+bool canUniteOperands(kernel::ComputeOp map);
+
 /// Has the runtime merge the patterns of a map over a union, so that the map can share the merged
 /// one:
 ///

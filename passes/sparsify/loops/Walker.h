@@ -54,12 +54,14 @@ public:
   /// The child at `cursor`, which is absent unless its coordinate is `target`.
   Position match(const Fiber &fiber, mlir::Value cursor, mlir::Value target);
 
+  mlir::Value loadPosition(mlir::Value index, mlir::Value condition);
+
 protected:
   Walker(TileBuilder &builder, mlir::Value tensor, kernel::Step step);
 
   const kernel::Level &level(int offset = 0) const;
   mlir::Value size() { return builder.size(tensor, step.dimension); }
-  mlir::Value loadPosition(mlir::Value index, mlir::Value condition);
+
   mlir::Value loadCoordinate(mlir::Value index, mlir::Value condition);
   /// Drops the children of a last block that lie past the dimension's end.
   Fiber withoutOverhang(Fiber fiber, int64_t blockSize);
