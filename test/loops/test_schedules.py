@@ -222,10 +222,13 @@ class Schedules(unittest.TestCase):
         self.check(model, [*SETTINGS[1:], (2, ["--storage", "runtime"])])
 
     def test_masked_sums(self):
-        model, a = Model(), matrix(900, 900, 14)
+        model, a = Model(), matrix(900, 900, 14).tolil()
+        # Short rows search this one.
+        a[5], a[:, 5] = dense(900), dense(900, 1)
+        a = a.tocsr()
         name = model.argument(a)
         masked = model.binary("multiply", model.dot(name, name), name, (a @ a).multiply(a))
-        model.give(model.reduce("add", masked, [0, 1], model.arrays[masked].sum()))
+        model.give(model.reduce("add", masked, [0, 1], model.arrays[masked].sum()), masked)
         self.check(model)
 
     def test_dense_products_and_transposes(self):

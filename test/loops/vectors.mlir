@@ -4,14 +4,14 @@
 // RUN:   | FileCheck %s -DLANES=8
 // RUN: spcc %s --sparse 0=csr --emit loops --target aarch64-linux-gnu | FileCheck %s -DLANES=4
 
-// The epilogue joins the product, in one task for a frozen matrix and one for any other.
+// The epilogue joins the product, in one task with loops for a frozen matrix and for any other.
 // CHECK: kernel.alloc
 // CHECK-NOT: kernel.alloc
 // CHECK: "spcc_rt_slices"
 // CHECK: kernel.parallel
 // CHECK: arith.mulf {{.*}} : vector<[[LANES]]xf32>
 // CHECK: arith.maximumf {{.*}} : vector<[[LANES]]xf32>
-// CHECK: kernel.parallel
+// CHECK: } else {
 // CHECK: arith.mulf {{.*}} : vector<[[LANES]]xf32>
 // CHECK: arith.maximumf {{.*}} : vector<[[LANES]]xf32>
 // CHECK-NOT: kernel.parallel

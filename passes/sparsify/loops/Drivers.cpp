@@ -88,7 +88,12 @@ Cover Drivers::cover(Value condition, Value variable) const {
   if (isa<arith::AndIOp>(op)) {
     bool takesRight = left.drivers.empty() || (!right.drivers.empty() &&
                                                expense(right, variable) < expense(left, variable));
-    return {(takesRight ? right : left).drivers, false};
+    Cover taken = takesRight ? right : left;
+    taken.isExact = false;
+    if (const Access *other = (takesRight ? left : right).soleAccess();
+        other && hasInvariantFiber(*other, variable))
+      taken.alternative = other;
+    return taken;
   }
   Cover both{{}, left.isExact && right.isExact};
   for (auto [side, operand] : llvm::zip(std::array{&left, &right}, op->getOperands())) {

@@ -25,6 +25,8 @@ struct Cover {
   llvm::SmallVector<Driver, 2> drivers;
   /// Whether the condition then needs no test.
   bool isExact = false;
+  /// Another list that would serve as well, but that stays the same for many runs of the loop.
+  const Access *alternative = nullptr;
 
   bool has(const Access *access) const { return llvm::is_contained(drivers, Driver{access}); }
   /// The one driver, if it is an access.

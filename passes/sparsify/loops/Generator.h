@@ -113,6 +113,7 @@ private:
 
   Progress lookUp(const Access &access, const Progress &progress, const Tile &coordinate);
   void withMaps(kernel::Nest nest, mlir::Value variable, Inside inside);
+  void shorterLoop(kernel::Nest nest, mlir::Value variable, Inside inside);
   void loop(kernel::Nest nest, mlir::Value variable, Inside inside);
   void flatLoop(kernel::Nest nest, const Access &access, Inside inside);
   void mergeLoop(mlir::Value variable, llvm::ArrayRef<Cursor> cursors, Inside inside);

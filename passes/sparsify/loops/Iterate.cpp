@@ -31,7 +31,7 @@ void Generator::iterate(Nest nest, ValueRange variables, Inside inside) {
       return;
     }
     withMaps(nest, variables.front(), [&] {
-      loop(nest, variables.front(), [&] { iterate(nest, variables.drop_front(), inside); });
+      shorterLoop(nest, variables.front(), [&] { iterate(nest, variables.drop_front(), inside); });
     });
   });
 }
@@ -82,6 +82,39 @@ void Generator::follow(ArrayRef<Cursor> followers, Value coordinate) {
     follower.current->set(cursor);
     step(*follower.access, follower.walker->match(follower.fiber, cursor, coordinate));
   }
+}
+
+/// Where an intersection meets a hub, the short side leads and searches the long one. Otherwise
+/// each of the hub's neighbours would go through all the others.
+void Generator::shorterLoop(Nest nest, Value variable, Inside inside) {
+  constexpr int64_t kSearchCost = 64;
+  const Cover &cover = schedule.drivers.of(variable);
+  const Access *usual = cover.soleAccess();
+  if (!usual || !cover.alternative || cover.alternative == usual || share.variable == variable)
+    return loop(nest, variable, inside);
+  Cursor other = cursorOf({.access = cover.alternative}, variable);
+  if (other.walker->repeats())
+    return loop(nest, variable, inside);
+  auto length = [&](const Fiber &fiber) { return builder.subtract(fiber.end, fiber.begin); };
+  Value isHub = builder.less(builder.multiply(length(other.fiber), builder.index(kSearchCost)),
+                             length(cursorOf({.access = usual}, variable).fiber));
+  auto search = [&](Value cursor, ValueRange) {
+    Scope scope(*this);
+    bind(variable, other.walker->coordinate(other.fiber, cursor));
+    step(*other.access, {other.walker->position(other.fiber, cursor), builder.boolean(true)});
+    inside();
+    return Values();
+  };
+  builder.ifElse(
+      builder.unlikely(isHub),
+      [&] {
+        return builder.forLoop(other.fiber.begin, other.fiber.end, builder.index(1), {}, search);
+      },
+      [&] {
+        Scope scope(*this);
+        loop(nest, variable, inside);
+        return Values();
+      });
 }
 
 void Generator::loop(Nest nest, Value variable, Inside inside) {
