@@ -39,7 +39,8 @@ public:
           found[i] = coordinates[i] != coordinates[i - 1] ? level : found[i];
       }
     });
-    differences[0] = 0;
+    if (count != 0)
+      differences[0] = 0;
   }
 
 private:
