@@ -102,6 +102,8 @@ struct Slice {
   uint32_t fullSteps, steps;
   /// Whether an earlier slice has begun its rows, and whether it ends them.
   bool resumes, finishes;
+  /// Whether its rows are consecutive, and so are the columns of each step, as in a stencil.
+  bool isDiagonal;
 };
 
 struct Slices {

@@ -138,14 +138,26 @@ private:
     }
   }
 
+  bool isShifted(Piece first, Piece other, int64_t distance) const {
+    auto columns = [&](Piece piece) {
+      return std::span(rows.coordinates + piece.origin, piece.length);
+    };
+    return other.row == first.row + distance &&
+           std::ranges::equal(columns(first), columns(other),
+                              [=](uint32_t a, uint32_t b) { return b == a + distance; });
+  }
+
   void addSlice(std::span<const Piece> pieces, std::span<const uint32_t> chosen) {
     uint32_t kind = kindOf(pieces[chosen.front()]);
-    Slice slice{static_cast<uint32_t>(stepCount), UINT32_MAX, 0, kind >= 2, kind % 2 == 1};
+    Slice slice{static_cast<uint32_t>(stepCount), UINT32_MAX, 0, kind >= 2, kind % 2 == 1,
+                std::ssize(chosen) == height};
+    Piece first = pieces[chosen.front()];
     for (int64_t i = 0, slot = sliceCount * height; i < height; ++i, ++slot) {
       Piece piece = pieces[chosen[std::min(i, std::ssize(chosen) - 1)]];
       sliced.rowArray.data<uint32_t>()[slot] = piece.row;
       sliced.lengthArray.data<uint32_t>()[slot] = piece.length;
       sliced.originArray.data<uint32_t>()[slot] = piece.origin;
+      slice.isDiagonal = slice.isDiagonal && isShifted(first, piece, i);
       slice.fullSteps = std::min(slice.fullSteps, piece.length);
       slice.steps = std::max(slice.steps, piece.length);
     }

@@ -150,6 +150,15 @@ class Schedules(unittest.TestCase):
             model.give(model.dot(a, model.argument(dense(601, 10, dtype=dtype)), left=0))
         self.check(model)
 
+    def test_stencils(self):
+        model, offsets = Model(), [-40, -1, 0, 1, 40]
+        a = sparse.csr_matrix(sparse.spdiags(dense(5, 3000) + 4, offsets, 3000, 3000))
+        a.data[::701] = 0
+        a.eliminate_zeros()
+        product = model.dot(model.argument(a), x := model.argument(dense(3000)))
+        model.give(model.binary("add", product, x, model.arrays[product] + model.arrays[x]))
+        self.check(model)
+
     def test_dynamic_shapes(self):
         model = Model(is_dynamic=True)
         a, x = model.argument(matrix(300, 900, 80)), model.argument(dense(900, 43))

@@ -134,7 +134,7 @@ private:
   void sliceLoop(Inside inside);
   void stepLoop(const Access &access, Inside inside);
   /// An array of the `rt::Slices` at these slots, as indices.
-  Tile loadSlots(size_t field, unsigned width, const Tile &slots);
+  Tile loadSlots(size_t field, unsigned width, const Tile &slots, bool areConsecutive = false);
   Tile slotsOf(mlir::Value sliceOrStep);
   mlir::Value fieldOfSlice(size_t field, mlir::Type type);
   /// Asks for what the dense reads that `variable` selects will need when it is `ahead`.
@@ -151,6 +151,7 @@ private:
   /// The number of the current slice, and its `rt::Slice`.
   mlir::Value slice;
   mlir::Value sliceHeader;
+  bool isDiagonal = false;
   State state;
   llvm::ScopedHashTableScope<mlir::Value, Tile> outermost;
   llvm::DenseMap<const Access *, mlir::Value> maps;

@@ -12,7 +12,9 @@ Tile Generator::slotsOf(Value sliceOrStep) {
                            slots.width > 1);
 }
 
-Tile Generator::loadSlots(size_t field, unsigned width, const Tile &slots) {
+Tile Generator::loadSlots(size_t field, unsigned width, const Tile &slots, bool areConsecutive) {
+  if (areConsecutive)
+    return {loadSlots(field, width, slots.scalar()).scalar(), Motion::Consecutive};
   Tile narrow = builder.loadTile(builder.getIntegerType(width), sliceArrays.at(field), slots,
                                  builder.boolean(true));
   return builder.apply(narrow, [&](ValueRange in) { return builder.toIndex(in[0]); });
@@ -33,16 +35,25 @@ void Generator::sliceLoop(Inside inside) {
 
   Value row = schedule.slicing->row;
   builder.forLoop(share.begin, share.end, builder.index(1), {}, [&](Value number, ValueRange) {
-    Scope scope(*this);
-    builder.shape.take(row, schedule.unrolling(row));
     slice = number;
     sliceHeader = builder.at(sliceArrays.at(offsetof(rt::Slices, slices)), builder.getI8Type(),
                              builder.multiply(number, builder.index(sizeof(rt::Slice))));
-    bind(row, loadSlots(offsetof(rt::Slices, rows), 32, slotsOf(number)));
-    for (const Access *access : schedule.slicing->accesses)
-      state.progress[access->number].steps = 1;
-    inside();
-    return Values();
+    auto visit = [&](bool diagonal) {
+      Scope scope(*this);
+      isDiagonal = diagonal;
+      builder.shape.take(row, schedule.unrolling(row));
+      bind(row, loadSlots(offsetof(rt::Slices, rows), 32, slotsOf(number), isDiagonal));
+      for (const Access *access : schedule.slicing->accesses)
+        state.progress[access->number].steps = 1;
+      inside();
+      return Values();
+    };
+    // Lanes along a diagonal need no gather.
+    return builder.ifElse(
+        schedule.unrolling(row).width > 1
+            ? fieldOfSlice(offsetof(rt::Slice, isDiagonal), builder.getI1Type())
+            : builder.boolean(false),
+        [&] { return visit(true); }, [&] { return visit(false); });
   });
 }
 
@@ -53,7 +64,7 @@ void Generator::stepLoop(const Access &access, Inside inside) {
   Type word = builder.getI32Type();
   Value firstStep = fieldOfSlice(offsetof(rt::Slice, firstStep), word);
   auto loadCoordinates = [&](const Tile &slots) {
-    return loadSlots(offsetof(rt::Slices, coordinates), slicing.coordinateWidth, slots);
+    return loadSlots(offsetof(rt::Slices, coordinates), slicing.coordinateWidth, slots, isDiagonal);
   };
   // Other tensors on the matrix's pattern keep their own order.
   std::optional<Tile> origins;
@@ -92,7 +103,7 @@ void Generator::stepLoop(const Access &access, Inside inside) {
   Value fullSteps = fieldOfSlice(offsetof(rt::Slice, fullSteps), word);
   builder.forLoop(builder.index(0), fullSteps, builder.index(1), {},
                   [&](Value step, ValueRange) { return takeStep(step, builder.boolean(true)); });
-  if (schedule.unrolling(slicing.row).steps() == 1)
+  if (isDiagonal || schedule.unrolling(slicing.row).steps() == 1)
     return;
   builder.forLoop(
       fullSteps, fieldOfSlice(offsetof(rt::Slice, steps), word), builder.index(1), {},
