@@ -10,16 +10,22 @@ namespace spcc::loops {
 
 Value TileBuilder::laneOf(Value vector, unsigned lane) {
   Operation *op = vector.getDefiningOp();
+  Type element = getElementTypeOrSelf(vector);
   if (auto source = dyn_cast_if_present<LLVM::LoadOp>(op);
-      source && !source.getAddr().getDefiningOp<LLVM::AllocaOp>())
-    return load(getElementTypeOrSelf(vector), source.getAddr(), index(lane));
+      source && !source.getAddr().getDefiningOp<LLVM::AllocaOp>() && byteSize(element) <= 4) {
+    // Loads are what a gather waits for, so two lanes share one.
+    unsigned bits = element.getIntOrFloatBitWidth();
+    Type pair = getIntegerType(2 * bits);
+    Value both = make<LLVM::LoadOp>(pair, at(source.getAddr(), pair, index(lane / 2)), bits / 8);
+    return make<arith::TruncIOp>(
+        element, fold<arith::ShRUIOp>(both, number(pair, int64_t{lane % 2} * bits)));
+  }
   if (!isa_and_present<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::IndexCastOp,
                        arith::IndexCastUIOp>(op))
     return fold<vector::ExtractOp>(vector, lane);
   Values operands =
       llvm::map_to_vector(op->getOperands(), [&](Value v) { return laneOf(v, lane); });
-  return folded(create(getLoc(), op->getName().getIdentifier(), operands,
-                       getElementTypeOrSelf(vector), op->getAttrs()))
+  return folded(create(getLoc(), op->getName().getIdentifier(), operands, element, op->getAttrs()))
       .front();
 }
 
