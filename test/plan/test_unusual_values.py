@@ -83,6 +83,14 @@ class UnusualValues(Program):
             self.expect(self.fold_rows(paths, "minimum", np.inf, 12), expected)
         self.finish()
 
+    def test_best_background_under_an_entry(self):
+        a = self.sample((40, 6)) * (self.random.random((40, 6)) < 0.6)
+        for shifts in self.spoiled((6,)):
+            operands = [self.sparse(a), self.along(self.dense(shifts), a, 1)]
+            shifted = self.op("add", operands, type_of(a))
+            self.expect(self.fold_rows(shifted, "maximum", -np.inf, 40), (a + shifts).max(1))
+        self.finish()
+
     def test_added_mask(self):
         mask = self.pruned((20, 20))
         for x in self.spoiled((20, 2)):

@@ -32,9 +32,12 @@ func.func @sorted(%a: !A) -> !Full {
 func.func @terms_differ(%a: !A, %v: !V) -> !V {
   %shift = stablehlo.broadcast_in_dim %v, dims = [1] : (!V) -> !Full
   %sum = stablehlo.add %a, %shift : (!A, !Full) -> !Full
+  %bent = stablehlo.tanh %sum : !Full
+  %rows = stablehlo.broadcast_in_dim %v, dims = [0] : (!V) -> !Full
+  %terms = stablehlo.multiply %bent, %rows : !Full
   %init = stablehlo.constant dense<0.0> : tensor<f32>
   // CHECK: mlir:[[#@LINE+1]]:{{.*}} warning: this reduction visits all 100000 x 100000 cells
-  %m = stablehlo.reduce(%sum init: %init) applies stablehlo.maximum across dimensions = [1] : (!Full, tensor<f32>) -> !V
+  %m = stablehlo.reduce(%terms init: %init) applies stablehlo.maximum across dimensions = [1] : (!Full, tensor<f32>) -> !V
   return %m : !V
 }
 

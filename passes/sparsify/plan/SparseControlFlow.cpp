@@ -29,6 +29,12 @@ static bool canCrossSparse(Value value) {
   return source ? hasImplicitZeros(source) : isAllZeros(value);
 }
 
+/// As an identity matrix is, which starts a loop over a matrix's powers.
+static bool isComputedPattern(Value value) {
+  ComputeOp map = mapOf(value);
+  return sourceOf(value) || (map && collect<ReadOp>(map).empty() && !collect<BandOp>(map).empty());
+}
+
 static Type edgeType(Value dense) {
   Value source = sourceOf(dense);
   return sparseType(tensorTypeOf(dense), source ? entryCount(source) : 0);
@@ -103,9 +109,13 @@ static bool trySparsify(scf::WhileOp loop, BitVector &carried) {
 
 static void sparsify(scf::WhileOp loop) {
   BitVector carried;
-  for (Value init : loop.getInits())
-    carried.push_back(canCrossSparse(init) &&
-                      (sourceOf(init) || cellCount(init.getType()) > kHugeCells));
+  bool readsSparse =
+      llvm::any_of(collect<ReadOp>(loop), [](ReadOp read) { return sourceOf(read.getTensor()); });
+  for (Value init : loop.getInits()) {
+    bool isHuge = isa<TensorType>(init.getType()) && cellCount(init.getType()) > kHugeCells;
+    carried.push_back((canCrossSparse(init) && (sourceOf(init) || isHuge)) ||
+                      (isHuge && readsSparse && isComputedPattern(init)));
+  }
   // Each attempt works on a copy, since a failed one cannot be undone.
   OpBuilder builder(loop);
   auto attempt = cast<scf::WhileOp>(builder.clone(*loop));

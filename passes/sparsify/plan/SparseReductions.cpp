@@ -36,7 +36,8 @@ public:
     Value isUniform = builder.boolean(true);
     if (Value uniform = speculation.assumeUniform(term.background, isUniform))
       return orAsWritten(isUniform, [&] { return withRepeated(uniform); });
-    return nullptr;
+    return picksExtreme() && speculation.areCheapToScan(term.background) ? withBestOfAll()
+                                                                         : nullptr;
   }
 
 private:
@@ -92,8 +93,8 @@ private:
     return builder.whileLoop({monoid.identity(builder), value, count}, isLeft, halve).front();
   }
 
-  /// A sum over the same loops, of a product of values of the original's body.
-  ReduceOp sumAgain(ValueRange factors, Value where) {
+  /// A reduction like the original, of a product of values of its body.
+  ReduceOp foldAgain(ValueRange factors, Value where) {
     auto entry = [&](ValueRange variables) {
       Copier copy(builder, reduce);
       copy.map(reduce.getVariables(), variables);
@@ -101,8 +102,8 @@ private:
                             .where = where ? copy(where) : nullptr};
     };
     return builder.reduceWhere(
-        reduce.getExtents(), builder.zero(type), entry,
-        [&](ValueRange a, ValueRange b) { return Values{plus(builder, a[0], b[0])}; });
+        reduce.getExtents(), monoid.identity(builder), entry,
+        [&](ValueRange a, ValueRange b) { return Values{monoid.combine(builder, a[0], b[0])}; });
   }
 
   Value orAsWritten(Value isRight, function_ref<Value()> quick) {
@@ -162,13 +163,13 @@ private:
                              !getConstantIntValue(matters)
                          ? builder.negate(speculation.everywhere(builder.negate(matters)))
                          : builder.boolean(true);
-    Values totals =
-        llvm::map_to_vector(summands, [&](const Summand &s) { return totalOf(s, isNeeded); });
+    Values totals = llvm::map_to_vector(
+        summands, [&](const Summand &s) { return totalOf(s.varying, isNeeded); });
 
     auto completed = [&] {
       Value sum = partial;
       for (auto [summand, scale, total] : llvm::zip(summands, scales, totals)) {
-        ReduceOp visited = sumAgain(summand.varying, term.support);
+        ReduceOp visited = foldAgain(summand.varying, term.support);
         Value rest =
             productOf(builder, type, {scale, minus(builder, total, visited.getValues()[0])});
         sum = builder.select(isNonzero(builder, skippedBy(visited)), plus(builder, sum, rest), sum);
@@ -184,15 +185,15 @@ private:
       return orAsWritten(areFinite, [&] { return unless(matters, partial, completed); });
     return unless(matters, partial, [&] {
       // With no entry there is nothing to subtract, so Inf does no harm.
-      Value isEmpty = builder.equal(sumAgain({}, term.support).getCount(), builder.index(0));
+      Value isEmpty = builder.equal(foldAgain({}, term.support).getCount(), builder.index(0));
       return orAsWritten(builder.either(isEmpty, areFinite), completed);
     });
   }
 
-  /// A read of a kernel that sums the varying factors over all points.
-  Value totalOf(const Summand &summand, Value isNeeded) {
+  /// A read of a kernel that folds a product over all points.
+  Value totalOf(ValueRange factors, Value isNeeded) {
     Value total = unless(isNeeded, builder.zero(type),
-                         [&] { return sumAgain(summand.varying, nullptr).getValues()[0]; });
+                         [&] { return foldAgain(factors, nullptr).getValues()[0]; });
     Values outer = inLoopOrder(Dependencies().of(total));
     return builder.read(tabulate(builder, reduce->getParentOfType<ComputeOp>(), outer, total),
                         outer);
@@ -204,6 +205,27 @@ private:
     for (Value factor : summand.varying)
       isTame = builder.both(speculation.isFiniteEverywhere(factor), isTame);
     return orAsWritten(isTame, [&] { return partial; });
+  }
+
+  bool picksExtreme() {
+    Operation *op = reduce.getCombiner().front().back().getOperand(0).getDefiningOp();
+    return monoid.isIdempotent() && !isa<arith::AndIOp, arith::OrIOp>(op);
+  }
+
+  /// As in `min(d[k] + where(W, W, 1e9))`. The best background of all is as good as
+  /// that of the skipped points, unless it lies under an entry and beats every entry.
+  Value withBestOfAll() {
+    auto differ = [&](Value left, Value right, arith::CmpFPredicate predicate) {
+      return type.isInteger() ? builder.unequal(left, right)
+                              : builder.fold<arith::CmpFOp>(predicate, left, right);
+    };
+    Value best = totalOf(term.background, builder.boolean(true));
+    Value combined = monoid.combine(builder, partial, best);
+    return unless(differ(combined, partial, arith::CmpFPredicate::UNE), partial, [&] {
+      Value covered = foldAgain(term.background, term.support).getValues()[0];
+      return orAsWritten(differ(covered, best, arith::CmpFPredicate::ONE),
+                         [&] { return combined; });
+    });
   }
 
   Builder &builder;

@@ -61,7 +61,7 @@ Value Speculation::isFiniteEverywhere(Value number) {
 
 /// Whether an op with this operand gives the same for most values of its other one.
 static bool swamps(Operation *op, Value operand) {
-  constexpr double kVast = 1e9;
+  constexpr double kVast = 1e30;
   APFloat number(0.0);
   if (isa<arith::AddFOp, arith::SubFOp>(op))
     return matchPattern(operand, m_ConstantFloat(&number)) &&
