@@ -1,1 +1,1 @@
-"""Times spcc beside SciPy, MKL, PyTorch and XLA. See docs/performance.md."""
+"""Times spcc beside SciPy, MKL, PyTorch, XLA, GraphBLAS and MLIR. See docs/performance.md."""

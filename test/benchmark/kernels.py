@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import add, mul
 from typing import Any
 
 import jax.numpy as jnp
@@ -10,8 +11,8 @@ import torch
 from jax import lax
 from scipy import sparse
 
-from . import mkl
-from .workload import Sparse, Workload, csr, dense, to_torch
+from . import graphblas, mkl, sparsifier
+from .workload import Peers, Sparse, Workload, csr, dense, to_torch
 
 MOST_PRODUCTS = 6e7
 
@@ -22,8 +23,10 @@ def product(
     a = csr(a, dtype)
     x = dense(a.shape[1], *[width] * (width > 0), dtype=dtype)
     own = a.asformat(form) if form in ("csc", "coo") else a
-    peers = {"scipy": lambda: own @ x, "mkl": mkl.Matrix(a).times(x)}
+    peers: Peers = {"scipy": lambda: own @ x, "mkl": mkl.Matrix(a).times(x)}
     peers["torch"] = partial(torch.matmul, to_torch(a), to_torch(x))
+    if width:
+        peers["mlir"] = sparsifier.product(a, x)
     return Workload(jnp.matmul, [Sparse(a, form), x], peers, **options)
 
 
@@ -43,7 +46,7 @@ def two_of_four_product(a: sparse.csr_array) -> Workload:
 
 def transposed_product(a: sparse.csr_array, width: int = 0) -> Workload:
     x, flipped = dense(a.shape[0], *[width] * (width > 0)), a.T
-    peers = {"scipy": lambda: flipped @ x, "mkl": mkl.Matrix(a).times(x, transposed=True)}
+    peers: Peers = {"scipy": lambda: flipped @ x, "mkl": mkl.Matrix(a).times(x, transposed=True)}
     return Workload(lambda a, x: a.T @ x, [Sparse(a), x], peers)
 
 
@@ -62,20 +65,33 @@ def sampled_product(a: sparse.csr_array, width: int) -> Workload:
 def square(a: sparse.csr_array, flags: tuple[str, ...] = ()) -> Workload | None:
     if a.shape[0] != a.shape[1] or np.diff(a.indptr)[a.indices].sum() > MOST_PRODUCTS:
         return None
-    peers = {"scipy": lambda: (a @ a).sorted_indices(), "torch": partial(torch.mm, *[to_torch(a)] * 2)}
+    peers: Peers = {
+        "scipy": lambda: (a @ a).sorted_indices(),
+        "torch": partial(torch.mm, *[to_torch(a)] * 2),
+        "graphblas": graphblas.product(a, a),
+    }
     return Workload(jnp.matmul, [Sparse(a), Sparse(a)], peers, "csr", [*flags])
 
 
-def pairwise(a: sparse.csr_array, operation: Callable[[Any, Any], Any], **options: Any) -> Workload:
+def pairwise(a: sparse.csr_array, name: str, **options: Any) -> Workload:
     b = csr(a[np.roll(np.arange(a.shape[0]), 1)])
-    peers = {"scipy": partial(operation, a, b), "torch": partial(operation, to_torch(a), to_torch(b))}
+    operation, in_graphblas = {"add": (add, graphblas.add), "mul": (mul, graphblas.multiply)}[name]
+    peers: Peers = {
+        "scipy": partial(operation, a, b),
+        "torch": partial(operation, to_torch(a), to_torch(b)),
+        "graphblas": in_graphblas(a, b),
+    }
     return Workload(operation, [Sparse(a), Sparse(b)], peers, "csr", **options)
 
 
 def unary(
-    a: sparse.csr_array, function: Any, in_scipy: Any = None, in_torch: Any = None, form: str = "csr"
+    a: sparse.csr_array,
+    function: Any,
+    in_scipy: Any = None,
+    in_torch: Any = None,
+    form: str = "csr",
 ) -> Workload:
-    peers = {"scipy": partial(in_scipy or function, a)}
+    peers: Peers = {"scipy": partial(in_scipy or function, a)}
     if in_torch:
         peers["torch"] = partial(in_torch, to_torch(a))
     return Workload(function, [Sparse(a)], peers, form)
@@ -106,7 +122,7 @@ def convolution(a: sparse.csr_array) -> Workload | None:
     def convolve(a: Any, weights: Any) -> Any:
         return lax.conv(a[None, None], weights, (1, 1), "VALID")[0, 0]
 
-    peers = {"torch": lambda: torch.conv2d(image, to_torch(weights))[0, 0]}
+    peers: Peers = {"torch": lambda: torch.conv2d(image, to_torch(weights))[0, 0]}
     return Workload(convolve, [Sparse(a), weights], peers)
 
 
@@ -119,7 +135,7 @@ def mttkrp(t: sparse.coo_array) -> Workload:
     outer = csr((np.ones(len(rows)), (rows, np.arange(len(rows)))), shape=(t.shape[0], len(rows)))
     first, picked = mkl.Matrix(inner).times(c), to_torch(columns)
     second = mkl.Matrix(outer).multiplier(first())
-    peers = {
+    peers: Peers = {
         "scipy": lambda: outer @ ((inner @ c) * b[columns]),
         "mkl": lambda: second(to_torch(first()).mul_(to_torch(b)[picked]).numpy()),
     }
@@ -128,7 +144,7 @@ def mttkrp(t: sparse.coo_array) -> Workload:
 
 def ttm(t: sparse.coo_array) -> Workload:
     u, unfolded = dense(t.shape[2], 8), csr(t.reshape((-1, t.shape[2])))
-    peers = {"scipy": lambda: unfolded @ u, "mkl": mkl.Matrix(unfolded).times(u)}
+    peers: Peers = {"scipy": lambda: unfolded @ u, "mkl": mkl.Matrix(unfolded).times(u)}
     return Workload(lambda t, u: (t @ u).reshape(-1, 8), [Sparse(t, "csf"), u], peers)
 
 
@@ -155,26 +171,34 @@ ON_MATRICES: dict[str, Callable[[sparse.csr_array], Workload | None]] = {
     "sddmm32": partial(sampled_product, width=32),
     "spgemm": square,
     "spgemm-runtime": partial(square, flags=tuple(RUNTIME)),
-    "add": partial(pairwise, operation=lambda a, b: a + b),
-    "add-runtime": partial(pairwise, operation=lambda a, b: a + b, flags=RUNTIME),
-    "multiply": partial(pairwise, operation=lambda a, b: a * b),
+    "add": partial(pairwise, name="add"),
+    "add-runtime": partial(pairwise, name="add", flags=RUNTIME),
+    "multiply": partial(pairwise, name="mul"),
     "scale": scaled,
     "chain": lambda a: unary(
-        a, lambda a: 2 * jnp.tanh(a * a), lambda a: 2 * a.power(2).tanh(), lambda a: 2 * (a * a).tanh()
+        a,
+        lambda a: 2 * jnp.tanh(a * a),
+        lambda a: 2 * a.power(2).tanh(),
+        lambda a: 2 * (a * a).tanh(),
     ),
     "row-sums": lambda a: unary(a, lambda a: a.sum(1), form=""),
     "column-sums": lambda a: unary(a, lambda a: a.sum(0), form=""),
     "row-maxima": lambda a: unary(a, lambda a: a.max(1), lambda a: a.max(1).toarray(), form=""),
-    "transpose": lambda a: unary(a, jnp.transpose, lambda a: a.T.tocsr(), lambda a: a.t().to_sparse_csr()),
+    "transpose": lambda a: unary(
+        a, jnp.transpose, lambda a: a.T.tocsr(), lambda a: a.t().to_sparse_csr()
+    ),
     "to-coo": lambda a: unary(a, jnp.copy, lambda a: a.tocoo(), torch.Tensor.to_sparse_coo, "coo"),
     "slice": lambda a: unary(a, middle),
-    "reshape": lambda a: unary(
-        a, lambda a: a.reshape(a.shape[::-1]), lambda a: a.reshape(a.shape[::-1]).tocsr()
-    )
-    if a.shape[0] != a.shape[1]
-    else None,
+    "reshape": lambda a: (
+        unary(a, lambda a: a.reshape(a.shape[::-1]), lambda a: a.reshape(a.shape[::-1]).tocsr())
+        if a.shape[0] != a.shape[1]
+        else None
+    ),
     "stack": lambda a: unary(a, lambda a: jnp.vstack([a, a]), lambda a: sparse.vstack([a, a])),
     "join": lambda a: unary(a, lambda a: jnp.hstack([a, a]), lambda a: sparse.hstack([a, a])),
     "convolution": convolution,
 }
-ON_TENSORS = {"mttkrp": mttkrp, "ttm": ttm}
+ON_TENSORS: dict[str, Callable[[sparse.coo_array], Workload | None]] = {
+    "mttkrp": mttkrp,
+    "ttm": ttm,
+}

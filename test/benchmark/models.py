@@ -12,9 +12,9 @@ from jax import lax
 from jax.experimental.sparse import BCOO, BCSR
 from scipy import sparse
 
-from . import mkl
+from . import graphblas, mkl
 from .kernels import MOST_PRODUCTS
-from .workload import Call, Sparse, Workload, csr, dense, to_torch
+from .workload import Call, Peers, Sparse, Workload, csr, dense, to_torch
 
 
 def in_xla(function: Callable[..., Any], *operands: Any) -> Call:
@@ -51,7 +51,10 @@ def gcn_training_step(a: sparse.csr_array) -> Workload:
         scores = (graph @ ((graph @ (features @ first)).relu() @ second)).log_softmax(1)
         return first.detach() - 0.01 * torch.autograd.grad((scores * targets).sum(), first)[0]
 
-    peers = {"torch": in_torch, "xla": in_xla(step, BCOO.from_scipy_sparse(a), x, labels, *weights)}
+    peers: Peers = {
+        "torch": in_torch,
+        "xla": in_xla(step, BCOO.from_scipy_sparse(a), x, labels, *weights),
+    }
     return Workload(step, [Sparse(a), x, labels, *weights], peers)
 
 
@@ -77,7 +80,7 @@ def conjugate_gradient(a: sparse.csr_array) -> Workload:
             state = iterate(multiply, *state)
         return state[0]
 
-    peers: dict[str, Call] = {
+    peers: Peers = {
         "mkl": partial(in_python, mkl.Matrix(system).multiplier(b), b),
         "torch": partial(in_python, to_torch(system).mv, to_torch(b)),
         "xla": in_xla(solve, BCSR.from_scipy_sparse(system), b),
@@ -88,25 +91,26 @@ def conjugate_gradient(a: sparse.csr_array) -> Workload:
 def breadth_first_search(a: sparse.csr_array) -> Workload:
     """The first levels around the vertex of highest degree, as products with a frontier."""
     depth, graph = 8, undirected(a)
-    source = np.float32(np.arange(a.shape[0]) == graph.sum(1).argmax())
+    source = (np.arange(a.shape[0]) == graph.sum(1).argmax()).astype(np.float32)
 
-    def widen(multiply: Any, where: Any, levels: Any, frontier: Any, level: Any) -> Any:
+    def widen(multiply: Any, where: Any, state: Any, level: Any) -> Any:
+        levels, frontier = state
         is_new = (multiply(frontier) > 0) & (levels == 0)
         return where(is_new, level + 2, levels), where(is_new, frontier * 0 + 1, 0)
 
     def search(a: Any, source: Any) -> Any:
         def step(level: Any, state: Any) -> Any:
-            return widen(a.__matmul__, jnp.where, *state, level.astype(np.float32))
+            return widen(a.__matmul__, jnp.where, state, level.astype(np.float32))
 
         return lax.fori_loop(0, depth, step, (source, source))[0]
 
     def in_python(multiply: Any, where: Any, source: Any) -> Any:
         state = source, source
         for level in range(depth):
-            state = widen(multiply, where, *state, level)
+            state = widen(multiply, where, state, level)
         return state[0]
 
-    peers: dict[str, Call] = {
+    peers: Peers = {
         "mkl": partial(in_python, mkl.Matrix(graph).multiplier(source), np.where, source),
         "torch": partial(in_python, to_torch(graph).mv, torch.where, to_torch(source)),
         "xla": in_xla(search, BCSR.from_scipy_sparse(graph), source),
@@ -122,17 +126,26 @@ def triangles(a: sparse.csr_array) -> Workload | None:
     def count(a: Any) -> Any:
         return ((a @ a) * a).sum()
 
-    return Workload(count, [Sparse(lower)], {"scipy": partial(count, lower)})
+    in_graphblas = graphblas.total(graphblas.product(lower, lower, masked=True))
+    return Workload(
+        count, [Sparse(lower)], {"scipy": partial(count, lower), "graphblas": in_graphblas}
+    )
 
 
 def dense_product(rows: int, depth: int, columns: int) -> Workload:
     a, b, c = dense(rows, depth), dense(depth, columns), to_torch(dense(rows, columns)).clone()
-    peers = {"mkl": partial(torch.mm, to_torch(a), to_torch(b), out=c), "xla": in_xla(jnp.matmul, a, b)}
+    peers: Peers = {
+        "mkl": partial(torch.mm, to_torch(a), to_torch(b), out=c),
+        "xla": in_xla(jnp.matmul, a, b),
+    }
     return Workload(jnp.matmul, [a, b], peers)
 
 
 def dense_mlp() -> Workload:
-    x, weights = dense(256, 784), [dense(*s, scale=0.1) for s in ((784, 512), (512, 256), (256, 10))]
+    x, weights = (
+        dense(256, 784),
+        [dense(*s, scale=0.1) for s in ((784, 512), (512, 256), (256, 10))],
+    )
 
     def layers(relu: Any, x: Any, first: Any, second: Any, third: Any) -> Any:
         return relu(relu(x @ first) @ second) @ third
@@ -180,7 +193,10 @@ def banded_transformer() -> Workload:
         x = x + torch.nn.functional.scaled_dot_product_attention(*heads, is_near)[0, 0]
         return x + torch.nn.functional.gelu(x @ inner, approximate="tanh") @ outer
 
-    peers = {"torch": partial(in_torch, *map(to_torch, (x, *weights))), "xla": in_xla(model, x, *weights)}
+    peers: Peers = {
+        "torch": partial(in_torch, *map(to_torch, (x, *weights))),
+        "xla": in_xla(model, x, *weights),
+    }
     return Workload(model, [x, *weights], peers)
 
 

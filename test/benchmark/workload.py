@@ -10,6 +10,7 @@ import torch
 from scipy import sparse
 
 Call = Callable[[], Any]
+Peers = dict[str, Call]
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Workload:
     function: Callable[..., Any]
     """Dense JAX, with one result."""
     operands: list[Any]
-    peers: dict[str, Call]
+    peers: Peers
     """The first gives the expected result."""
     result_format: str = ""
     flags: list[str] = field(default_factory=list)
@@ -73,6 +74,8 @@ def to_torch(value: Any) -> torch.Tensor:
 
 def agree(result: Any, expected: Any) -> bool:
     def plain(value: Any) -> Any:
+        if hasattr(value, "to_scipy"):
+            return value.to_scipy()
         if isinstance(value, torch.Tensor) and value.layout != torch.strided:
             entries = value.to_sparse_coo().coalesce()
             return sparse.coo_array((entries.values(), tuple(entries.indices())), value.shape)
