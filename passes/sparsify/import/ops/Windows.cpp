@@ -80,7 +80,8 @@ Values lower(Importer &b, hlo::ReduceWindowOp op) {
 
   Values window = b.indices(op.getWindowDimensions());
   // From the last dimension, which keeps each window's elements in order.
-  for (int64_t d : llvm::reverse(overlapsMuch(op) ? dimensionsPastOne(window) : hlo::List())) {
+  hlo::List folded = overlapsMuch(op) ? dimensionsPastOne(window) : hlo::List();
+  for (int64_t d : llvm::reverse(folded)) {
     inputs = foldWindows(b, op.getBody(), inputs, d, op.getWindowDimensions()[d]);
     window[d] = b.index(1);
   }

@@ -1,0 +1,64 @@
+"""Runs clang-tidy on the given sources, with the compile commands in build/.
+
+Most of its time goes to the headers that all sources share. So the sources of a folder that
+have the same flags are checked as one, and a batch whose private names clash is split.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+Flags = tuple[str, ...]
+TIDY = ["clang-tidy-22", "--quiet", "--config-file=.clang-tidy"]
+
+
+def read_flags() -> dict[Path, Flags]:
+    entries = json.loads(Path("build/compile_commands.json").read_text())
+    # Each command is: compiler FLAGS -o object -c source
+    return {Path(e["file"]).resolve(): tuple(shlex.split(e["command"])[1:-4]) for e in entries}
+
+
+def run(*arguments: str) -> str:
+    """What clang-tidy said if it failed, or else nothing."""
+    done = subprocess.run([*TIDY, *arguments], capture_output=True, text=True, check=False)
+    return f"{done.stdout}{done.stderr}status {done.returncode}\n" if done.returncode else ""
+
+
+def check(sources: list[Path], flags: Flags) -> str:
+    if len(sources) == 1:
+        return run("-p", "build", str(sources[0]))
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as batch:
+        for source in sources:
+            print(f'#include "{source}" // NOLINT(bugprone-suspicious-include)', file=batch)
+        batch.flush()
+        problems = run(batch.name, "--", *flags)
+    if not re.search(r"\[clang-diagnostic-", problems):
+        return problems
+    half = len(sources) // 2
+    return check(sources[:half], flags) + check(sources[half:], flags)
+
+
+def main() -> int:
+    flags = read_flags()
+    batches: dict[tuple[Path, Flags], list[Path]] = defaultdict(list)
+    for source in (Path(name).resolve() for name in sys.argv[1:]):
+        # For a source that the build leaves out, clang-tidy borrows a neighbour's flags.
+        key = (source.parent, flags[source]) if source in flags else (source, ())
+        batches[key].append(source)
+    has_failed = False
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for problems in pool.map(check, batches.values(), (flags for _, flags in batches)):
+            print(problems, end="", flush=True)
+            has_failed |= bool(problems)
+    return int(has_failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
