@@ -1,7 +1,7 @@
 """Runs clang-tidy on the given sources, with the compile commands in build/.
 
 Most of its time goes to the headers that all sources share. So the sources of a folder that
-have the same flags are checked as one, and a batch whose private names clash is split.
+have the same flags and namespaces are checked as one. A batch whose names clash is split.
 """
 
 import json
@@ -47,14 +47,15 @@ def check(sources: list[Path], flags: Flags) -> str:
 
 def main() -> int:
     flags = read_flags()
-    batches: dict[tuple[Path, Flags], list[Path]] = defaultdict(list)
+    batches: dict[tuple[Flags, Path, frozenset[str]], list[Path]] = defaultdict(list)
     for source in (Path(name).resolve() for name in sys.argv[1:]):
+        namespaces = frozenset(re.findall(r"using namespace (llvm|mlir);", source.read_text()))
         # For a source that the build leaves out, clang-tidy borrows a neighbour's flags.
-        key = (source.parent, flags[source]) if source in flags else (source, ())
-        batches[key].append(source)
+        place = source.parent if source in flags else source
+        batches[flags.get(source, ()), place, namespaces].append(source)
     has_failed = False
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for problems in pool.map(check, batches.values(), (flags for _, flags in batches)):
+        for problems in pool.map(check, batches.values(), (key[0] for key in batches)):
             print(problems, end="", flush=True)
             has_failed |= bool(problems)
     return int(has_failed)

@@ -16,10 +16,10 @@ func.func @common_functions_stay_on_vectors(%x: vector<8xf32>) -> vector<8xf32> 
 
 // CHECK-LABEL: @others_are_called_for_each_lane
 // CHECK: arith.extf
-// CHECK-COUNT-2: kernel.runtime_call "sinh"({{.*}}) : (f64) -> f64
+// CHECK-COUNT-2: kernel.runtime_call "tan"({{.*}}) : (f64) -> f64
 // CHECK: arith.truncf
 func.func @others_are_called_for_each_lane(%x: vector<2xf32>) -> vector<2xf32> {
-  %y = math.sinh %x : vector<2xf32>
+  %y = math.tan %x : vector<2xf32>
   return %y : vector<2xf32>
 }
 
