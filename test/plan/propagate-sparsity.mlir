@@ -29,6 +29,15 @@ func.func @identity_is_never_stored(%a: !A) -> !A {
   return %s : !A
 }
 
+// CHECK-LABEL: @complex_zeros_have_no_sign
+// CHECK: cost: nnz(arg0){{$}}
+!C = tensor<100000x100000xcomplex<f32>, #CSR>
+func.func @complex_zeros_have_no_sign(%a: !C, %v: tensor<100000xcomplex<f32>>) -> tensor<100000xcomplex<f32>> {
+  %n = stablehlo.negate %a : !C
+  %y = stablehlo.dot %n, %v : (!C, tensor<100000xcomplex<f32>>) -> tensor<100000xcomplex<f32>>
+  return %y : tensor<100000xcomplex<f32>>
+}
+
 // CHECK-LABEL: @products_are_reassociated
 // CHECK-NOT: scatter
 // CHECK-COUNT-2: cost: nnz(arg0) x 16

@@ -67,6 +67,8 @@ Value Monoid::combine(Builder &builder, Value earlier, Value later) const {
 }
 
 bool isZero(Value value) {
+  if (auto pair = value.getDefiningOp<complex::CreateOp>())
+    return llvm::all_of(pair.getOperands(), isZero);
   if (auto constant = value.getDefiningOp<complex::ConstantOp>())
     return llvm::all_of(constant.getValue(),
                         [](Attribute part) { return matchPattern(part, m_AnyZeroFloat()); });

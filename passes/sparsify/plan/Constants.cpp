@@ -87,9 +87,16 @@ void recognizeIota(ConstantOp constant) {
 
 bool scalesSparseConstant(ComputeOp map) {
   SmallVector<ReadOp> reads = collect<ReadOp>(map);
-  return llvm::all_of(reads, [](ReadOp read) { return elementsOf(read.getTensor()); }) &&
-         llvm::any_of(reads,
-                      [](ReadOp read) { return densityOf(read.getTensor()) <= kDensestWeights; });
+  // Any other op might tell -0 from 0.
+  auto onlyScales = [](Operation &op) {
+    if (auto read = dyn_cast<ReadOp>(op))
+      return static_cast<bool>(elementsOf(read.getTensor()));
+    return isa<arith::ConstantOp, arith::ExtFOp, arith::TruncFOp, arith::SIToFPOp, arith::UIToFPOp,
+               arith::ExtSIOp, arith::ExtUIOp, arith::MulFOp, arith::MulIOp, StoreOp>(op);
+  };
+  return llvm::all_of(map.getBody().getOps(), onlyScales) && llvm::any_of(reads, [](ReadOp read) {
+           return densityOf(read.getTensor()) <= kDensestWeights;
+         });
 }
 
 /// The density below which a read in a sum of products is worth following.

@@ -67,18 +67,13 @@ public:
       return true;
     SmallVector<Operation *> sites;
     double reads = 0;
-    for (Operation *user : map->getUsers()) {
+    for (Operation *user : map->getUsers())
       if (isa<ReadOp>(user) || (makesPattern && !isBesideRead(user)))
         reads += evaluations(sites.emplace_back(user));
-    }
-    auto outgrows = [&](Operation *site) {
-      auto reader = site->getParentOfType<ComputeOp>();
-      return reader && (breaksReshape(map, site) || opCount(map) + opCount(reader) > kLargestBody);
-    };
     double points = isSparseMap ? entryCount(map.getResult(0)) : pointCount(map.getVariables());
     // A sample, or what is too large to store, is worth even a poor body.
-    bool isPressing = cellCount(map.getSizes()) > kHugeCells || reads < points / 4;
-    if (!isPressing && llvm::any_of(sites, outgrows))
+    bool isPressing = (!isSparseMap && points > kHugeCells) || reads < points / 4;
+    if (!llvm::all_of(sites, [&](Operation *site) { return fits(site, isPressing); }))
       return false;
     if (makesPattern)
       return reads <= points;
@@ -105,6 +100,12 @@ private:
                           [](Value c) { return isVariable(c) || getConstantIntValue(c); });
     };
     return isDirect(user) || (!hasReduction(map) && llvm::all_of(sparseReferences(map), isDirect));
+  }
+
+  bool fits(Operation *site, bool isPressing) {
+    auto reader = site->getParentOfType<ComputeOp>();
+    return !reader || ((isPressing || !breaksReshape(map, site)) &&
+                       opCount(map) + opCount(reader) <= (isPressing ? 8 : 1) * kLargestBody);
   }
 
   bool isBesideRead(Operation *stored) {

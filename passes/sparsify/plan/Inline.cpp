@@ -22,6 +22,14 @@ ComputeOp mapOf(Value tensor) {
 
 bool hasReduction(ComputeOp kernel) { return !collect<ReduceOp>(kernel).empty(); }
 
+bool hasPatterns(ComputeOp kernel) {
+  return !sparseReferences(kernel).empty() || !collect<BandOp>(kernel).empty();
+}
+
+bool spans(Operation *op, ComputeOp map) {
+  return Dependencies().of(op).size() == map.getVariables().size();
+}
+
 bool isView(ComputeOp map) {
   return llvm::all_of(map.getBody().getOps(), [](Operation &op) {
     if (auto read = dyn_cast<ReadOp>(op))

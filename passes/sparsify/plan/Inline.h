@@ -13,6 +13,12 @@ kernel::ComputeOp mapOf(mlir::Value tensor);
 
 bool hasReduction(kernel::ComputeOp kernel);
 
+/// Whether a kernel has a sparse operand or a band.
+bool hasPatterns(kernel::ComputeOp kernel);
+
+/// Whether an op of a map depends on all its variables.
+bool spans(mlir::Operation *op, kernel::ComputeOp map);
+
 /// Whether a map does no arithmetic on what it reads, as a transpose or a broadcast.
 bool isView(kernel::ComputeOp map);
 
