@@ -18,6 +18,8 @@ func.func @words(%x: tensor<i32>) {
   %1 = "mhlo.compare"(%x, %x) {comparison_direction = #mhlo<"comparison_direction GE">} : (tensor<i32>, tensor<i32>) -> tensor<i1>
   %2 = "mhlo.compare"(%x, %x) {compare_type = #mhlo<comparison_type SIGNED>, comparison_direction = #mhlo<comparison_direction GE>} : (tensor<i32>, tensor<i32>) -> tensor<i1>
   %3 = "stablehlo.compare"(%x, %x) <{comparison_direction = #stablehlo<comparison_direction GE>}> : (tensor<i32>, tensor<i32>) -> tensor<i1>
+  // CHECK: hlo.iota() {iota_dimension = 0 : i64}
+  %iota = "mhlo.iota"() {iota_dimension = 0 : i0} : () -> tensor<2xi8>
   // CHECK: hlo.elementwise convert(%arg0)
   %4 = mhlo.convert(%x) : (tensor<i32>) -> tensor<f32>
   // CHECK: hlo.dynamic_update_slice(%arg0, %arg0)
@@ -41,6 +43,8 @@ func.func @constants() {
   %1 = stablehlo.constant dense<"0x010001000000000001"> : tensor<9xi1>
   // CHECK: dense<[1.000000e+00, 2.000000e+00]> : tensor<2xf32>
   %2 = stablehlo.constant dense_resource<weights> : tensor<2xf32>
+  // CHECK: dense<[1, 2]> : tensor<2xi8>
+  %unaligned = stablehlo.constant dense_resource<bytes> : tensor<2xi8>
   // CHECK: sparse<
   %3 = stablehlo.constant sparse<[[0, 1]], [2.0]> : tensor<2x2xf32>
   return
@@ -61,5 +65,5 @@ func.func @annotated(%arg0: tensor<2xf32> {mhlo.sharding = "{replicated}"} loc("
 #later = loc("f"(#place))
 
 {-#
-  dialect_resources: { builtin: { weights: "0x040000000000803F00000040" } }
+  dialect_resources: { builtin: { weights: "0x040000000000803F00000040", bytes: "0x000000000102" } }
 #-}

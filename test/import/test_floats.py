@@ -116,7 +116,9 @@ class Floats(Program):
         self.expect_op("chlo.lgamma", [np.float32([1])], np.float32([2**-21]))
         self.expect_op("chlo.digamma", [np.float32([1.461632])], np.float32([5 * 2**-24]))
         unit = np.concatenate([np.tanh(x[:60] / 2), [0, 1e-20, 1, -1, 2]])
-        self.expect_near("chlo.erf_inv", [unit], special.erfinv(unit), 1e-14 / (1 - np.minimum(unit**2, 0.999999999)))
+        # The formula starts from 1 - x^2, in which the rounding of x^2 grows.
+        tolerance = 1e-14 / np.maximum(1 - unit**2, 1e-9)
+        self.expect_near("chlo.erf_inv", [unit], special.erfinv(unit), tolerance)
         # SciPy has the same fit, which libm's more accurate values do not match.
         self.expect_op("chlo.erfc", [x], special.erfc(x), check="close")
         order = self.random.integers(0, 6, x.size).astype(np.float64)

@@ -18,7 +18,7 @@ using List = Attributes::List;
 constexpr int64_t kMaxListSize = 2 * kMaxRank;
 
 bool append(const APInt &value, Type type, List &list) {
-  bool isUnsigned = type.isUnsignedInteger() || value.getBitWidth() == 1;
+  bool isUnsigned = type.isUnsignedInteger() || value.getBitWidth() <= 1;
   std::optional number = llvm::APSInt(value, isUnsigned).tryExtValue();
   list.push_back(number.value_or(0));
   return number && *number >= -kMaxSize && *number <= kMaxSize && list.size() <= kMaxListSize;

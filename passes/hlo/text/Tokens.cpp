@@ -118,6 +118,8 @@ private:
       return blanking == 0 ? scanAlias(word) : success();
     if (word == kMesh) {
       mesh = start;
+    } else if (word == "dialect_resources") {
+      inResources = true;
     } else if (word == "sdy.sharding_constraint" || word == "sdy.reshard") {
       overwrite(word, "mhlo.copy");
       inSharding = true;
@@ -210,6 +212,11 @@ private:
     while ((at = text.find_first_of("\"\\\n", at)) != StringRef::npos && text[at] == '\\')
       at += 2;
     at = at == StringRef::npos ? text.size() : at + 1;
+    // A resource starts with its alignment, which MLIR hands to the allocator even if it is 0.
+    constexpr StringLiteral kAligned = "\"0x10000000";
+    if (inResources && previous == ":" && at - start > kAligned.size() &&
+        text.substr(start).starts_with("\"0x"))
+      llvm::copy(kAligned, &buffer[start]);
     if (earlier != "dense" || previous != "<" || !text.substr(start).starts_with("\"0x"))
       return;
     std::optional count = booleanCount(text.substr(at));
@@ -262,6 +269,7 @@ private:
   /// The depth of the group that will be blanked, or 0.
   size_t blanking = 0;
   bool inSharding = false;
+  bool inResources = false;
   /// The start of a mesh whose axes are yet to come, and the closing bracket of the last one.
   std::optional<size_t> mesh;
   const char *meshEnd = nullptr;
