@@ -72,7 +72,9 @@ template <int Flip> SPCC_INLINE inline Lanes flipped(Lanes lanes) {
 SPCC_INLINE inline Lanes reversed(Lanes lanes) { return flipped<kLanes - 1>(lanes); }
 
 SPCC_INLINE inline void order(Lanes &low, Lanes &high) {
-  high = __builtin_elementwise_max(std::exchange(low, __builtin_elementwise_min(low, high)), high);
+  Lanes least = __builtin_elementwise_min(low, high);
+  high = __builtin_elementwise_max(low, high);
+  low = least;
 }
 
 /// Orders lanes `i` and `i ^ Flip`, for each flip in turn.
