@@ -39,10 +39,12 @@ def check(sources: list[Path], flags: Flags) -> str:
             print(f'#include "{source}" // NOLINT(bugprone-suspicious-include)', file=batch)
         batch.flush()
         problems = run(batch.name, "--", *flags)
-    if not re.search(r"\[clang-diagnostic-", problems):
+    broken = re.findall(r"^(.+?):\d+:\d+: .*\[clang-diagnostic-", problems, re.MULTILINE)
+    if not broken:
         return problems
-    half = len(sources) // 2
-    return check(sources[:half], flags) + check(sources[half:], flags)
+    apart = [source for source in sources[1:] if str(source) in broken] or sources[1::2]
+    rest = [source for source in sources if source not in apart]
+    return check(rest, flags) + check(apart, flags)
 
 
 def main() -> int:

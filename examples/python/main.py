@@ -33,7 +33,7 @@ def to_scipy(library: CDLL, tensor: c_void_p, shape: tuple[int, int]) -> sparse.
 
 def square(library: CDLL, matrix: sparse.csr_matrix) -> sparse.csr_matrix:
     # The view reads these arrays in place, so they must outlive it.
-    arrays = [
+    arrays: list[np.ndarray] = [
         np.ascontiguousarray(matrix.indptr, np.int32),
         np.ascontiguousarray(matrix.indices, np.int32),
         np.ascontiguousarray(matrix.data, np.float64),
