@@ -56,7 +56,7 @@ spcc_status sparseCoordinates(void *tensor, uint64_t level, const void **coordin
                               uint64_t *count, uint64_t *stride);
 
 /* Stores what lexInsert and expInsert were given; the tensor cannot be read before.
- * If an insertion failed, so does this. */
+ * If memory ran out for an insertion, this fails too. */
 spcc_status endLexInsert(void *tensor);
 
 /* Writes a file, as spcc_tensor_write does. */
@@ -79,11 +79,12 @@ typedef struct spcc_c64 {
 
 /* sparseValuesF32  gives the stored values.
  * getNextF32       gives an iterator's next entry; false at the end, or on failure.
- * addEltF32        appends to a COO, in any order. If one fails, so does SPCC_FROM_COO.
+ * addEltF32        appends to a COO, in any order. If memory runs out, SPCC_FROM_COO fails too.
  * lexInsertF32     adds an entry to a tensor; fastest in the order of its levels.
  * expInsertF32     adds values[added[i]] for each i below `count` to a tensor, where
  *                  added[i] replaces the coordinate of the last level's dimension. It
  *                  sorts `added`, and resets those `values` and `filled`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): T is a type. */
 #define SPCC_DECLARE_ENTRY_POINTS(NAME, T)                                                         \
   spcc_status sparseValues##NAME(void *tensor, const T **values, uint64_t *count);                 \
   bool getNext##NAME(void *iterator, uint64_t *coordinates, T *value);                             \
@@ -93,6 +94,7 @@ typedef struct spcc_c64 {
                               uint64_t *added, uint64_t count);
 SPCC_FOR_EACH_VALUE(SPCC_DECLARE_ENTRY_POINTS)
 #undef SPCC_DECLARE_ENTRY_POINTS
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The same for any value type, with values of the tensor's own element in memory. */
 bool getNextAny(void *iterator, uint64_t *coordinates, void *value);
