@@ -56,7 +56,6 @@ public:
                    cursors.data() + cursors.size(), counters.data<int64_t>());
     };
     // No window spans two blocks, so that they never store into one cache line by turns.
-
     auto *shares = sliced.shareArray.data<uint32_t>();
     shares[0] = 0;
     for (int64_t block = 1, first = 0; block <= blocks; shares[block++] = sliceCount) {
@@ -133,7 +132,6 @@ private:
       while (end < std::min(begin + height, count) &&
              order.keys[end] >> lengthBits == order.keys[begin] >> lengthBits)
         ++end;
-
       addSlice(pieces, {order.items + begin, order.items + end});
     }
   }
@@ -188,7 +186,17 @@ private:
   int64_t sliceCount = 0, stepCount = 0;
 };
 
+/// Calls with ever new widths must not make ever new copies.
+bool hasRoomForCopy(const Tensor &source) {
+  int64_t room = 8;
+  for (const Tensor *copy = source.cache.load(std::memory_order_acquire); copy; copy = copy->next)
+    room -= copy->layout.kind == Layout::Sliced;
+  return room > 0;
+}
+
 TensorPtr slice(const Tensor &source, const Type &format, Layout layout) {
+  if (!hasRoomForCopy(source))
+    return nullptr;
   TensorPtr copy = Tensor::make(format, source.sizes());
   SlicedMatrix *sliced = copy ? copy->attach<SlicedMatrix>() : nullptr;
   if (!sliced)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from scipy import io, sparse
 
-TYPES = {"float32": "f32", "float64": "f64", "int32": "i32", "int8": "i8"}
+TYPES = {"float32": "f32", "float64": "f64", "int32": "i32", "int8": "i8", "bool": "i1"}
 # More threads than cores make more chunks.
 SETTINGS = [
     (3, []),
@@ -87,6 +87,19 @@ class Model:
         text = f"reduce({a} init: {zero}) applies stablehlo.{kind} across dimensions = {dimensions}"
         return self.op(text, [a, zero], array)
 
+    def broadcast(self, a, dimensions, shape):
+        array = self.arrays[a].toarray() if sparse.issparse(self.arrays[a]) else self.arrays[a]
+        sizes = [size if axis in dimensions else 1 for axis, size in enumerate(shape)]
+        text = f"broadcast_in_dim {a}, dims = {dimensions}"
+        return self.op(text, [a], np.broadcast_to(array.reshape(sizes), shape))
+
+    def times(self, a, b):
+        return self.binary("multiply", a, b, self.arrays[a] * self.arrays[b])
+
+    def fold(self, kind, a, axis):
+        array = self.arrays[a].sum(axis) if kind == "add" else self.arrays[a].max(axis, initial=0)
+        return self.reduce(kind, a, [axis], array)
+
     def give(self, *names):
         for name in names:
             if sparse.issparse(self.arrays[name]):
@@ -101,10 +114,17 @@ class Model:
 
 
 class Schedules(unittest.TestCase):
-    def check(self, model, settings=SETTINGS):
+    def check(self, model, settings=SETTINGS, most_bytes="unlimited"):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (folder / "model.mlir").write_text(model.text())
-        command = [os.environ["SPCC"], "run", "model.mlir", *model.flags]
+        command = [
+            "prlimit",
+            f"--as={most_bytes}",
+            os.environ["SPCC"],
+            "run",
+            "model.mlir",
+            *model.flags,
+        ]
         paths = {
             name: folder / f"{name[1:]}.{'mtx' if sparse.issparse(array) else 'npy'}"
             for name, array in model.arrays.items()
@@ -239,6 +259,49 @@ class Schedules(unittest.TestCase):
         masked = model.binary("multiply", model.dot(name, name), name, (a @ a).multiply(a))
         model.give(model.reduce("add", masked, [0, 1], model.arrays[masked].sum()), masked)
         self.check(model)
+
+    def test_operands_that_change_from_row_to_row_are_not_packed(self):
+        model, shape = Model(), (30, 30, 200, 100)
+        x = model.broadcast(model.argument(dense(30, 200, 100)), [1, 2, 3], shape)
+        y = model.broadcast(model.argument(dense(30, 200, 100)), [0, 2, 3], shape)
+        model.give(model.fold("add", model.times(x, y), 2))
+        self.check(model, SETTINGS[:1])
+
+    def test_rows_keep_their_own_range_of_a_band(self):
+        model, x, w = Model(), dense(40, 200), dense(200, 40, 100)
+        full = np.tensordot(x, w, 1)
+        names = [model.argument(x), model.argument(w)]
+        product = model.op(
+            f"dot_general {', '.join(names)}, contracting_dims = [1] x [0]", names, full
+        )
+        places = []
+        for axis, array in enumerate(np.indices(full.shape, np.int32)[:2]):
+            places.append(model.op(f"iota dim = {axis}", [], array))
+            model.lines[-1] = model.lines[-1].replace("() -> ", "")
+        mask = model.binary("compare EQ,", *places, np.equal(*map(model.arrays.get, places)))
+        names = [mask, product, model.constant(np.zeros_like(full))]
+        model.give(model.op(f"select {', '.join(names)}", names, full * model.arrays[mask]))
+        self.check(model, SETTINGS[:1])
+
+    def test_reductions_inside_a_sparse_one(self):
+        model, shape = Model(), (400, 20, 128, 4)
+        a = model.broadcast(model.argument(matrix(400, 20, 2)), [0, 1], shape[:3])
+        y = model.broadcast(model.argument(dense(400, 4)), [0, 3], shape)
+        for dimensions in [1, 2], [1, 2, 3]:
+            x = model.argument(dense(*(shape[axis] for axis in dimensions)))
+            terms = model.times(model.broadcast(x, dimensions, shape), y)
+            model.give(model.fold("add", model.times(a, model.fold("maximum", terms, 3)), 1))
+        self.check(model, SETTINGS[:2])
+
+    def test_dynamic_dimensions_need_no_workspace_of_their_length(self):
+        model, size = Model(is_dynamic=True), 2_000_000_000
+        b = sparse.csr_matrix((dense(3) + 4, ([0, 1, 1], [size - 1, 5, size - 1])), (2, size))
+        expected = sparse.csr_matrix(
+            ([b.data[1], b.data[0] + b.data[2]], [5, size - 1], [0, 2]), (1, size)
+        )
+        names = [model.argument(sparse.csr_matrix(np.ones((1, 2), np.float32))), model.argument(b)]
+        model.give(model.op(f"dot {', '.join(names)}", names, expected))
+        self.check(model, SETTINGS[:1], most_bytes=4 << 30)
 
     def test_dense_products_and_transposes(self):
         model, x = Model(), dense(101, 530)

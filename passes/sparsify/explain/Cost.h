@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passes/sparsify/explain/Names.h"
-#include "passes/sparsify/loops/Schedule.h"
+#include "passes/sparsify/loops/schedule/Schedule.h"
 
 namespace spcc::explain {
 

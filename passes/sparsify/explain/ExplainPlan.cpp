@@ -3,8 +3,8 @@
 #include "passes/sparsify/explain/Passes.h"
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/kernel/Formats.h"
-#include "passes/sparsify/loops/Sink.h"
-#include "passes/sparsify/loops/Threads.h"
+#include "passes/sparsify/loops/sinks/Sink.h"
+#include "passes/sparsify/loops/tasks/Threads.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 

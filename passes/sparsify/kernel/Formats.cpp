@@ -103,7 +103,8 @@ bool storesInOrder(ComputeOp kernel, ArrayRef<unsigned> dimensionOrder) {
 
 bool fillsRowsInOrder(ComputeOp scatter, ArrayRef<unsigned> dimensionOrder) {
   SmallVector<Value> row = movingCoordinates(scatter, dimensionOrder.drop_back());
-  return llvm::equal(row, scatter.getVariables().take_front(row.size())) &&
+  return !scatter->hasAttr(kNoScratchAttr) &&
+         llvm::equal(row, scatter.getVariables().take_front(row.size())) &&
          tensorTypeOf(scatter.getResult(0)).getDimSize(dimensionOrder.back()) <= kLongestWorkspace;
 }
 

@@ -30,6 +30,8 @@ constexpr llvm::StringLiteral kUniqueAttr = "unique";
 
 /// On a reduction or kernel that only unusual values reach, such as Inf.
 constexpr llvm::StringLiteral kRareAttr = "rare";
+/// On a kernel that may keep no array as long as a sparse dimension.
+constexpr llvm::StringLiteral kNoScratchAttr = "no_scratch";
 /// On a function whose memory is planned: the bytes of its arena.
 constexpr llvm::StringLiteral kArenaAttr = "kernel.arena";
 

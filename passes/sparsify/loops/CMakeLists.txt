@@ -1,6 +1,29 @@
 spcc_tablegen(Loops Passes.td Passes.h.inc -gen-pass-decls)
 target_sources(spcc_compiler PRIVATE
-  Access.cpp Appender.cpp ArraySink.cpp Drivers.cpp EntrySink.cpp Evaluate.cpp GenerateLoops.cpp
-  Iterate.cpp Locate.cpp Panels.cpp Pull.cpp RareCases.cpp
-  RowVisit.cpp RuntimeAppender.cpp Stage.cpp WholeReductions.cpp Reduce.cpp ScalarOps.cpp Schedule.cpp ScheduleSlices.cpp
-  Slices.cpp Threads.cpp Tile.cpp TileMemory.cpp Unions.cpp Walker.cpp)
+  GenerateLoops.cpp
+  schedule/Access.cpp
+  schedule/Drivers.cpp
+  schedule/Schedule.cpp
+  schedule/ScheduleSlices.cpp
+  emit/Evaluate.cpp
+  emit/Iterate.cpp
+  emit/Locate.cpp
+  emit/Panels.cpp
+  emit/Reduce.cpp
+  emit/ScalarOps.cpp
+  emit/Slices.cpp
+  emit/Tile.cpp
+  emit/TileMemory.cpp
+  emit/Walker.cpp
+  sinks/Appender.cpp
+  sinks/ArraySink.cpp
+  sinks/EntrySink.cpp
+  sinks/RuntimeAppender.cpp
+  sinks/Sink.cpp
+  tasks/Pull.cpp
+  tasks/RareCases.cpp
+  tasks/RowVisit.cpp
+  tasks/Stage.cpp
+  tasks/Threads.cpp
+  tasks/Unions.cpp
+  tasks/WholeReductions.cpp)

@@ -1,10 +1,10 @@
 #include "passes/sparsify/loops/Passes.h"
-#include "passes/sparsify/loops/Pull.h"
-#include "passes/sparsify/loops/RareCases.h"
-#include "passes/sparsify/loops/RowVisit.h"
-#include "passes/sparsify/loops/ScalarOps.h"
-#include "passes/sparsify/loops/Threads.h"
-#include "passes/sparsify/loops/Unions.h"
+#include "passes/sparsify/loops/emit/ScalarOps.h"
+#include "passes/sparsify/loops/tasks/Pull.h"
+#include "passes/sparsify/loops/tasks/RareCases.h"
+#include "passes/sparsify/loops/tasks/RowVisit.h"
+#include "passes/sparsify/loops/tasks/Threads.h"
+#include "passes/sparsify/loops/tasks/Unions.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -16,14 +16,6 @@ namespace spcc::loops {
 
 #define GEN_PASS_DEF_GENERATELOOPS
 #include "passes/sparsify/loops/Passes.h.inc"
-
-std::unique_ptr<Sink> createSink(TileBuilder &builder, Schedule &schedule, Storage storage,
-                                 SymbolTable &symbols) {
-  ComputeOp kernel = schedule.kernel;
-  return isSparse(kernel.getResult(0)) && !sharedPattern(kernel)
-             ? createEntrySink(builder, kernel, storage, symbols)
-             : createArraySink(builder, schedule);
-}
 
 static Values lowerProcedure(TileBuilder &builder, ProcedureOp procedure) {
   Values results;
@@ -94,6 +86,17 @@ private:
     }).runAlone();
   }
 
+  std::unique_ptr<Stage> stageFor(ComputeOp kernel) {
+    return std::make_unique<Stage>(builder, kernel, [&](Schedule &schedule) {
+      return createSink(builder, schedule, storage, symbols);
+    });
+  }
+
+  Values runWithoutScratch(ComputeOp kernel) {
+    kernel->setAttr(kNoScratchAttr, builder.getUnitAttr());
+    return stageFor(kernel)->runAlone();
+  }
+
   Value pushOrPull(ComputeOp scatter, Value matrix) {
     Value result =
         builder.make<AllocOp>(scatter.getResult(0).getType(), scatter.getSizes(), nullptr);
@@ -120,15 +123,16 @@ private:
       uniteOperands(builder, kernel);
     }
     std::optional rare = takeRareCase(builder, kernel);
-    auto stage = std::make_unique<Stage>(builder, kernel, [&](Schedule &schedule) {
-      return createSink(builder, schedule, storage, symbols);
-    });
-    bool joins = !rare && RowVisit::suits(*stage);
+    std::unique_ptr stage = stageFor(kernel);
+    Value affordsScratch = stage->affordsScratch();
+    bool joins = !rare && !affordsScratch && RowVisit::suits(*stage);
     if (!joins || !visit.admits(*stage))
       visit.finish();
     if (joins)
       return visit.add(std::move(stage));
-    Values results = stage->runAlone();
+    Values results = builder.ifElse(
+        affordsScratch ? affordsScratch : builder.boolean(true), [&] { return stage->runAlone(); },
+        [&] { return runWithoutScratch(kernel); });
     if (rare) {
       builder.ifThen(builder.unlikely(rare->applies), [&] { runInto(rare->map, results); });
       rare->map.erase();

@@ -1,0 +1,162 @@
+#pragma once
+
+#include "passes/sparsify/loops/schedule/Schedule.h"
+
+#include "llvm/ADT/ScopedHashTable.h"
+
+namespace spcc::loops {
+
+/// The part of one loop that a chunk runs. For a flat nest, of its positions.
+struct Share {
+  mlir::Value variable;
+  mlir::Value begin;
+  mlir::Value end;
+};
+
+/// Turns a kernel's nests into loops, and its bodies into the code inside them.
+/// Each scalar is built on demand, in the outermost loop that it can stand in.
+///
+/// Evaluate.cpp builds scalars, Locate.cpp positions in sparse tensors,
+/// Iterate.cpp loops, Slices.cpp those over a frozen layout, Panels.cpp packed copies, and
+/// Reduce.cpp accumulators.
+class Generator {
+public:
+  /// Builds into a `kernel.parallel`. A schedule with a slicing needs its `rt::Slices`.
+  Generator(TileBuilder &builder, Schedule &schedule, mlir::Value worker, Share share,
+            mlir::Value slices = {});
+
+  TileBuilder &builder;
+  Schedule &schedule;
+
+  Tile evaluate(mlir::Value value);
+  Tiles evaluate(mlir::ValueRange values);
+  void bind(mlir::Value value, const Tile &tile) { state.values.insert(value, tile); }
+  /// Runs a combiner's region.
+  Tiles combine(mlir::Region &combiner, llvm::ArrayRef<Tile> earlier, llvm::ArrayRef<Tile> later);
+
+  /// Opens loops over some of a nest's variables, skipping what its condition rules out.
+  void iterate(kernel::Nest nest, mlir::ValueRange variables, llvm::function_ref<void()> inside);
+  /// The values, then the count, of a reduction that starts from `inits`.
+  Tiles reduce(kernel::ReduceOp reduce, llvm::ArrayRef<Tile> inits);
+
+  /// The position in the array of values that a sparse reference stands for.
+  Tile positionOf(mlir::Operation *reference);
+  Tile offsetOf(const kernel::Reference &reference, bool guarded = false);
+
+  /// This worker's own array of more than `count` elements, a size known before
+  /// the kernel. If there is an `initial`, all hold it, and each chunk must leave them so.
+  mlir::Value scratch(llvm::function_ref<mlir::Value()> count, mlir::Type element,
+                      llvm::function_ref<mlir::Value()> initial = nullptr);
+
+  /// Where this chunk's entries end, if it goes through a tensor like CSR in order. Else null.
+  mlir::Value endOfShare(const Access &access);
+
+  /// What a map stores at `position` of its one result. If rows come in pieces, that is where
+  /// their partial sums wait.
+  Tile valueOfSlice(mlir::Value result, const Tile &position);
+
+private:
+  /// How far an access has come. Only after its last step can it vary over a tile.
+  struct Progress {
+    unsigned steps = 0;
+    Tile at;
+    Tile present;
+    mlir::Value runEnd = {};
+    /// An array that has, for each coordinate of the last step, what is stored there.
+    mlir::Value map = {};
+    /// A tensor whose element is at hand, and that element.
+    mlir::Value loadedTensor = {};
+    Tile loaded = {};
+
+    Position position() const { return {at.scalar(), present.scalar(), runEnd}; }
+  };
+
+  struct State {
+    llvm::ScopedHashTable<mlir::Value, Tile> values;
+    llvm::SmallVector<Progress> progress;
+  };
+
+  /// Forgets, as it ends, all that was built since it began.
+  class Scope {
+  public:
+    explicit Scope(Generator &generator);
+    ~Scope();
+    Scope(const Scope &) = delete;
+    Scope &operator=(const Scope &) = delete;
+
+  private:
+    Generator &generator;
+    llvm::ScopedHashTableScope<mlir::Value, Tile> values;
+    llvm::SmallVector<Progress> progress;
+    TileShape shape;
+  };
+
+  /// An access or a range on its way along one loop.
+  struct Cursor;
+  using Inside = llvm::function_ref<void()>;
+
+  bool isBound(const kernel::Dependencies::Variables &variables) const;
+  bool isBound(mlir::Value value) { return isBound(schedule.dependencies.of(value)); }
+  Tiles evaluate(mlir::Operation *op);
+  Tile evaluateRead(kernel::ReadOp read);
+  Tiles evaluateBranch(mlir::scf::IfOp branch);
+  Tiles evaluateOpaque(mlir::Operation *op);
+  Tiles evaluateLaneWise(mlir::Operation *op, llvm::ArrayRef<Tile> operands);
+  void hoist(mlir::Block &body);
+
+  /// Takes each step whose coordinate is known by now.
+  Progress &advance(const Access &access);
+  void step(const Access &access, const Position &position);
+  /// False only if the condition is false whatever the inner loops do.
+  mlir::Value mayHold(mlir::Value condition);
+  void assume(mlir::Value condition);
+
+  Progress lookUp(const Access &access, const Progress &progress, const Tile &coordinate);
+  void withMaps(kernel::Nest nest, mlir::Value variable, Inside inside);
+  void shorterLoop(kernel::Nest nest, mlir::Value variable, Inside inside);
+  void loop(kernel::Nest nest, mlir::Value variable, Inside inside);
+  void flatLoop(kernel::Nest nest, const Access &access, Inside inside);
+  void mergeLoop(mlir::Value variable, llvm::ArrayRef<Cursor> cursors, Inside inside);
+  Cursor cursorOf(const Driver &driver, mlir::Value variable);
+  void follow(llvm::ArrayRef<Cursor> followers, mlir::Value coordinate);
+  /// Counts from `begin` to `end` in the tiles that the schedule gave `variable`.
+  void tiledLoop(mlir::Value variable, mlir::Value begin, mlir::Value end, bool isShort,
+                 llvm::function_ref<void(const Tile &)> inside);
+  void packPanels();
+  void pack(kernel::ReadOp read, mlir::ValueRange variables);
+  bool isPacked(kernel::ReadOp read) const {
+    return builder.shape.hasPanels && panels.contains(read);
+  }
+  Tile offsetInPanel(kernel::ReadOp read);
+  /// The array that a dense read loads from, and where.
+  std::pair<mlir::Value, Tile> placeOf(kernel::ReadOp read);
+
+  void sliceLoop(Inside inside);
+  void stepLoop(const Access &access, Inside inside);
+  /// An array of the `rt::Slices` at these slots, as indices.
+  Tile loadSlots(size_t field, unsigned width, const Tile &slots, bool areConsecutive = false);
+  Tile slotsOf(mlir::Value sliceOrStep);
+  mlir::Value fieldOfSlice(size_t field, mlir::Type type);
+  /// Asks for what the dense reads that `variable` selects will need when it is `ahead`.
+  void prefetch(mlir::Value variable, const Tile &ahead);
+  /// The schedule's choice, unless an enclosing loop already has the lanes.
+  Unrolling unrollingOf(mlir::Value variable) const;
+
+  mlir::Value worker;
+  Share share;
+  mlir::Value slices;
+  /// Its arrays, by the offsets of their fields, and its flag.
+  llvm::DenseMap<size_t, mlir::Value> sliceArrays;
+  mlir::Value prefetches;
+  /// The number of the current slice, and its `rt::Slice`.
+  mlir::Value slice;
+  mlir::Value sliceHeader;
+  bool isDiagonal = false;
+  State state;
+  llvm::ScopedHashTableScope<mlir::Value, Tile> outermost;
+  llvm::DenseMap<const Access *, mlir::Value> maps;
+  /// For each read that the schedule packs.
+  llvm::DenseMap<mlir::Operation *, mlir::Value> panels;
+};
+
+} // namespace spcc::loops

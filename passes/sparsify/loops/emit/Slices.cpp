@@ -1,0 +1,149 @@
+#include "passes/sparsify/loops/emit/Generator.h"
+#include "runtime/Abi.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::loops {
+
+Tile Generator::slotsOf(Value sliceOrStep) {
+  Unrolling slots = schedule.unrolling(schedule.slicing->row);
+  return builder.stepsFrom(builder.multiply(sliceOrStep, builder.index(slots.steps())),
+                           slots.width > 1);
+}
+
+Tile Generator::loadSlots(size_t field, unsigned width, const Tile &slots, bool areConsecutive) {
+  if (areConsecutive)
+    return {loadSlots(field, width, slots.scalar()).scalar(), Motion::Consecutive};
+  Tile narrow = builder.loadTile(builder.getIntegerType(width), sliceArrays.at(field), slots,
+                                 builder.boolean(true));
+  return builder.apply(narrow, [&](ValueRange in) { return builder.toIndex(in[0]); });
+}
+
+Value Generator::fieldOfSlice(size_t field, Type type) {
+  Value value = builder.load(type, builder.field(sliceHeader, field));
+  return type.isInteger(1) ? value : builder.toIndex(value);
+}
+
+void Generator::sliceLoop(Inside inside) {
+  for (size_t field : {offsetof(rt::Slices, slices), offsetof(rt::Slices, rows),
+                       offsetof(rt::Slices, lengths), offsetof(rt::Slices, origins),
+                       offsetof(rt::Slices, coordinates), offsetof(rt::Slices, values)})
+    sliceArrays[field] = builder.load(builder.pointerType(), builder.field(slices, field));
+  prefetches =
+      builder.load(builder.getI1Type(), builder.field(slices, offsetof(rt::Slices, prefetches)));
+
+  Value row = schedule.slicing->row;
+  builder.forLoop(share.begin, share.end, builder.index(1), {}, [&](Value number, ValueRange) {
+    slice = number;
+    sliceHeader = builder.at(sliceArrays.at(offsetof(rt::Slices, slices)), builder.getI8Type(),
+                             builder.multiply(number, builder.index(sizeof(rt::Slice))));
+    auto visit = [&](bool diagonal) {
+      Scope scope(*this);
+      isDiagonal = diagonal;
+      builder.shape.take(row, schedule.unrolling(row));
+      bind(row, loadSlots(offsetof(rt::Slices, rows), 32, slotsOf(number), isDiagonal));
+      for (const Access *access : schedule.slicing->accesses)
+        state.progress[access->number].steps = 1;
+      inside();
+      return Values();
+    };
+    // Lanes along a diagonal need no gather.
+    return builder.ifElse(
+        schedule.unrolling(row).width > 1
+            ? fieldOfSlice(offsetof(rt::Slice, isDiagonal), builder.getI1Type())
+            : builder.boolean(false),
+        [&] { return visit(true); }, [&] { return visit(false); });
+  });
+}
+
+void Generator::stepLoop(const Access &access, Inside inside) {
+  const Slicing &slicing = *schedule.slicing;
+  Value variable = access.coordinates.back();
+  Nest nest = Nest::of(variable);
+  Type word = builder.getI32Type();
+  Value firstStep = fieldOfSlice(offsetof(rt::Slice, firstStep), word);
+  auto loadCoordinates = [&](const Tile &slots) {
+    return loadSlots(offsetof(rt::Slices, coordinates), slicing.coordinateWidth, slots, isDiagonal);
+  };
+  // Other tensors on the matrix's pattern keep their own order.
+  std::optional<Tile> origins;
+  if (nest.get() == schedule.kernel ||
+      llvm::any_of(access.readTensors, [&](Value tensor) { return tensor != access.pattern; }))
+    origins = loadSlots(offsetof(rt::Slices, origins), 32, slotsOf(slice));
+
+  auto takeStep = [&](Value step, const Tile &isLive) {
+    Scope scope(*this);
+    Tile slots = slotsOf(builder.add(firstStep, step));
+    if (!schedule.rowReads(variable).empty())
+      builder.ifThen(prefetches, [&] {
+        prefetch(variable, loadCoordinates(builder.apply(slots, [&](ValueRange in) {
+                   return builder.add(in[0], builder.index(rt::kPrefetchDistance));
+                 })));
+      });
+    bind(variable, loadCoordinates(slots));
+    bind(nest.where(), isLive);
+    Progress &progress = state.progress[access.number];
+    progress.steps = 2;
+    if (origins)
+      progress.at = builder.choose(
+          isLive,
+          builder.apply({*origins, step}, [&](ValueRange in) { return builder.add(in[0], in[1]); }),
+          builder.index(0));
+    if (access.readTensors.contains(access.pattern)) {
+      progress.loadedTensor = access.pattern;
+      progress.loaded = builder.loadTile(getElementTypeOrSelf(access.pattern),
+                                         sliceArrays.at(offsetof(rt::Slices, values)), slots,
+                                         builder.boolean(true));
+    }
+    inside();
+    return Values();
+  };
+
+  Value fullSteps = fieldOfSlice(offsetof(rt::Slice, fullSteps), word);
+  builder.forLoop(builder.index(0), fullSteps, builder.index(1), {},
+                  [&](Value step, ValueRange) { return takeStep(step, builder.boolean(true)); });
+  if (isDiagonal || schedule.unrolling(slicing.row).steps() == 1)
+    return;
+  builder.forLoop(
+      fullSteps, fieldOfSlice(offsetof(rt::Slice, steps), word), builder.index(1), {},
+      [&](Value step, ValueRange) {
+        Tile lengths = builder.loadTile(word, sliceArrays.at(offsetof(rt::Slices, lengths)),
+                                        slotsOf(slice), builder.boolean(true));
+        return takeStep(step,
+                        builder.apply({builder.toInteger(step, 32), lengths},
+                                      [&](ValueRange in) { return builder.less(in[0], in[1]); }));
+      });
+}
+
+Tile Generator::valueOfSlice(Value result, const Tile &position) {
+  ReduceOp sum = schedule.slicing->resumable;
+  Type flag = builder.getI1Type();
+  auto either = [&](size_t field, function_ref<Tile()> ifSet, function_ref<Tile()> otherwise) {
+    auto side = [&](function_ref<Tile()> build) {
+      Scope scope(*this);
+      return Tiles{build()};
+    };
+    return builder
+        .branch(
+            fieldOfSlice(field, flag), position.byRow, position.lanes != Motion::Still,
+            [&] { return side(ifSet); }, [&] { return side(otherwise); })
+        .front();
+  };
+  Tile start = either(
+      offsetof(rt::Slice, resumes),
+      [&] {
+        return builder.loadTile(getElementTypeOrSelf(result), builder.make<ValuesOp>(result),
+                                position, builder.boolean(true));
+      },
+      [&] { return evaluate(sum.getInits()[0]); });
+  Tile partial = reduce(sum, start).front();
+  bind(sum.getValues()[0], partial);
+  Value stored = schedule.kernel.getStore().getValues()[0];
+  if (stored == sum.getValues()[0])
+    return partial;
+  return either(
+      offsetof(rt::Slice, finishes), [&] { return evaluate(stored); }, [&] { return partial; });
+}
+
+} // namespace spcc::loops

@@ -1,0 +1,320 @@
+#include "passes/sparsify/loops/schedule/Schedule.h"
+
+#include "passes/sparsify/kernel/Combiner.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::loops {
+
+/// The shortest reduction that repays the sum across lanes at its end.
+constexpr int64_t kShortestVectorReduction = 8;
+/// Independent chains that hide the latency of a floating-point addition.
+constexpr unsigned kChains = 4;
+int64_t knownExtent(Value variable) {
+  return getConstantIntValue(extentOf(variable)).value_or(std::numeric_limits<int32_t>::max());
+}
+
+static unsigned vectorsFor(Value variable, unsigned width, unsigned most) {
+  return std::clamp<int64_t>(llvm::divideCeil(knownExtent(variable), width), 1, most);
+}
+
+Schedule::Schedule(TileBuilder &builder, ComputeOp kernel, CpuAttr cpu)
+    : kernel(kernel), cpu(cpu), accesses(builder, kernel), drivers(kernel, accesses, dependencies),
+      kernelOrder(kernel.getVariables()) {
+  builder.cpu = cpu;
+  if (kernel->hasAttr(kRareAttr))
+    return;
+  if (!kernelOrder.empty())
+    scheduleKernel();
+  kernel.walk([&](ReduceOp reduce) { scheduleReduction(reduce); });
+}
+
+const Access *Schedule::flatAccess(Nest nest) const {
+  const Access *access = accesses.of(nest.where().getDefiningOp<StoredOp>());
+  if (!access || hasBlocks(formatOf(access->pattern.getType())) ||
+      !llvm::equal(access->coordinates, nest.variables()))
+    return nullptr;
+  auto needsNoCoordinate = [&](Operation *user) {
+    return accesses.of(user) == access || (isa<StoreOp>(user) && sharedPattern(kernel));
+  };
+  for (Value variable : nest.variables())
+    if (!llvm::all_of(variable.getUsers(), needsNoCoordinate))
+      return nullptr;
+  return access;
+}
+
+bool Schedule::usesMap(const Access &access) const {
+  Value variable = access.coordinates.back();
+  if (kernel->hasAttr(kNoScratchAttr) || !isVariable(variable) ||
+      !drivers.hasInvariantFiber(access, variable))
+    return false;
+  const Cover &cover = drivers.of(variable);
+  return !cover.has(&access) && !cover.isRange() &&
+         tensorTypeOf(access.pattern).getDimSize(access.steps.back().dimension) <=
+             kLongestWorkspace;
+}
+
+SmallVector<ReadOp> Schedule::rowReads(Value variable) {
+  SmallVector<ReadOp> reads;
+  for (Operation *user : variable.getUsers()) {
+    auto read = dyn_cast<ReadOp>(user);
+    if (!read || isSparse(read.getTensor()) || read.getCoordinates().size() < 2 ||
+        read.getCoordinates().front() != variable)
+      continue;
+    Value last = read.getCoordinates().back();
+    if (llvm::all_of(read.getCoordinates(), isVariable) && last != variable &&
+        unrolling(last).width > 1 && drivers.of(last).drivers.empty())
+      reads.push_back(read);
+  }
+  return reads;
+}
+
+bool Schedule::readsFarRows(Value variable) {
+  constexpr int64_t kWideRow = 128;
+  constexpr int64_t kLargeTensor = 256 << 10;
+  const Access *driver = drivers.of(variable).soleAccess();
+  return driver->coordinates.back() == variable && driver->walkers.back()->isContiguous() &&
+         llvm::any_of(rowReads(variable), [&](ReadOp read) {
+           int64_t bytes =
+               knownExtent(read.getCoordinates().back()) * TileBuilder::byteSize(read.getType());
+           return bytes >= kWideRow && knownExtent(variable) >= kLargeTensor / bytes;
+         });
+}
+
+static bool isLaneWise(Operation &op) {
+  auto isComplex = [](Type type) { return isa<ComplexType>(type); };
+  if (llvm::any_of(op.getOperandTypes(), isComplex) || llvm::any_of(op.getResultTypes(), isComplex))
+    return false;
+  return op.hasTrait<OpTrait::Elementwise>() || op.hasTrait<OpTrait::IsTerminator>() ||
+         isa<arith::ConstantOp, StrideOp, UnstrideOp, RegroupOp, BandOp, ReadOp, StoredOp, ReduceOp,
+             scf::IfOp>(op);
+}
+
+bool Schedule::canWiden(Operation *op, Value variable, const Access *driver) {
+  if (!isLaneWise(*op))
+    return false;
+  if (const Access *access = accesses.of(op))
+    return isSliced(access) ||
+           (driver &&
+            (access == driver || (usesMap(*access) && access->coordinates.back() == variable)));
+  if (auto read = dyn_cast<ReadOp>(op))
+    return !read.getGuarded() || cpu.getHasMaskedMemory();
+  if (auto branch = dyn_cast<scf::IfOp>(op))
+    return !dependencies.has(branch.getCondition(), variable);
+  auto reduce = dyn_cast<ReduceOp>(op);
+  if (!reduce)
+    return true;
+  for (Value inner : reduce.getVariables())
+    for (Driver source : drivers.of(inner).drivers)
+      if (source.band && dependencies.has(source.band, variable))
+        return false;
+  return !dependencies.of(reduce.getExtents()).contains(variable) &&
+         llvm::all_of(reduce.getCombiner().getOps(), isLaneWise);
+}
+
+bool Schedule::canWiden(Nest nest, Value variable, const Access *driver) {
+  WalkResult result = nest.body().walk([&](Operation *op) {
+    bool blocks = dependencies.of(op).contains(variable) && !canWiden(op, variable, driver);
+    return blocks ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return !result.wasInterrupted() && llvm::all_of(nest->getRegion(1).getOps(), isLaneWise);
+}
+
+unsigned Schedule::countReads(Operation *root, Value variable, Motion motion) {
+  unsigned count = 0;
+  root->walk([&](ReadOp read) {
+    count +=
+        !isSparse(read.getTensor()) &&
+        dependencies.motion(Reference{read.getTensor(), read.getCoordinates()}, variable) == motion;
+  });
+  return count;
+}
+
+SmallVector<ReduceOp> Schedule::reductionsOver(Operation *root, Value variable) {
+  SmallVector<ReduceOp> found;
+  root->walk([&](ReduceOp reduce) {
+    if (reduce != root && !reduce->hasAttr(kRareAttr) && dependencies.of(reduce).contains(variable))
+      found.push_back(reduce);
+  });
+  return found;
+}
+
+unsigned Schedule::laneCount(Nest nest, Value variable) {
+  unsigned widest = 32;
+  nest.body().walk([&](Operation *op) {
+    if (dependencies.of(op).contains(variable))
+      for (Type type : op->getResultTypes())
+        if ((type.isF64() || type.isInteger(64)) && isa<ReadOp, ReduceOp>(op))
+          widest = 64;
+  });
+  return std::min<uint64_t>(cpu.getVectorBits() / widest,
+                            llvm::PowerOf2Ceil(std::max<int64_t>(knownExtent(variable), 1)));
+}
+
+void Schedule::scheduleEntries(Nest nest) {
+  Value variable = nest.variables().back();
+  const Access *flat = flatAccess(nest);
+  const Access *driver = flat ? flat : drivers.of(variable).soleAccess();
+  if (!driver || driver->coordinates.back() != variable || !canWiden(nest, variable, driver) ||
+      !reductionsOver(nest.get(), variable).empty())
+    return;
+  if (flat) {
+    unrollings[variable] = {.vectors = isa<ReduceOp>(nest.get()) ? kChains : 1,
+                            .width = laneCount(nest, variable)};
+    return;
+  }
+  // Fibers are mostly short, and one masked vector ends them without a mispredicted branch.
+  if (cpu.getHasMaskedMemory() && driver->walkers.back()->isContiguous())
+    unrollings[variable] = {.width = std::min(laneCount(nest, variable), kGatheredLanes)};
+}
+
+void Schedule::scheduleKernel() {
+  Value variable = kernelOrder.back();
+  if (isSparse(kernel.getResult(0))) {
+    if (sharedPattern(kernel))
+      scheduleEntries(kernel);
+    return;
+  }
+  // Two lanes must never store to one cell.
+  bool storesApart = llvm::any_of(kernel.getStore().getCoordinates(), [&](Value coordinate) {
+    return dependencies.motion(coordinate, variable) == Motion::Consecutive;
+  });
+  if (!storesApart || !drivers.of(variable).isRange() || !canWiden(kernel, variable))
+    return;
+
+  SmallVector<ReduceOp> reductions = reductionsOver(kernel, variable);
+  for (ReduceOp reduce : reductions) {
+    // Lanes that would gather are better spent along the reduction.
+    if (countReads(reduce, variable, Motion::Other) == 0 || reduce.getVariables().empty())
+      continue;
+    Value inner = reduce.getVariables().back();
+    if (knownExtent(inner) >= kShortestVectorReduction && Monoid::of(reduce.getCombiner()) &&
+        countReads(reduce, inner, Motion::Other) == 0)
+      return;
+  }
+  unsigned width = laneCount(kernel, variable);
+  if (width == 1)
+    return;
+  unsigned accumulators = reductions.empty() ? 1 : std::max(8 / reductions.size(), size_t{2});
+  if (!getConstantIntValue(extentOf(variable)))
+    accumulators = std::min(accumulators, kChains);
+  unrollings[variable] = {.vectors = vectorsFor(variable, width, accumulators), .width = width};
+  // Loops that a condition drives keep their order, and each row its own range.
+  if (!kernel.isMap() ||
+      llvm::any_of(kernelOrder, [&](Value any) { return !drivers.of(any).drivers.empty(); }))
+    return;
+  if (reductions.empty())
+    return tileTranspose(variable);
+  jamRows(variable);
+
+  if (accesses.size() == 0)
+    packSharedReads(variable);
+}
+
+void Schedule::tileTranspose(Value laneVariable) {
+  unsigned side = std::min(unrolling(laneVariable).width, kGatheredLanes);
+  if (countReads(kernel, laneVariable, Motion::Other) == 0)
+    return;
+  for (Value row : ArrayRef(kernelOrder).drop_back())
+    if (knownExtent(row) >= side && canWiden(kernel, row) &&
+        countReads(kernel, row, Motion::Consecutive) != 0) {
+      unrollings[laneVariable] = {.width = side};
+      unrollings[row] = {.rows = side};
+      return;
+    }
+}
+
+void Schedule::packSharedReads(Value laneVariable) {
+
+  constexpr double kSmallOperand = 64 << 10;
+  constexpr double kLargestPanel = 2 << 20;
+  auto isRepeatedBy = [&](ReadOp read, Value variable) {
+    return !dependencies.has(read, variable);
+  };
+  auto isWorthPacking = [&](ReadOp read) {
+    if (!dependencies.has(read, laneVariable) || !isa<ReduceOp>(read->getParentOp()) ||
+        read->getParentOp()->getParentOp() != kernel ||
+        llvm::any_of(dependencies.of(read.getResult()),
+                     [&](Value used) { return unrolling(used).rows > 1; }))
+      return false;
+    double reuse = 1;
+    for (Value variable : kernelOrder)
+      reuse *= isRepeatedBy(read, variable) ? static_cast<double>(knownExtent(variable)) : 1;
+    auto laneBytes = static_cast<double>(TileBuilder::byteSize(read.getType()));
+    for (Value variable : Nest(read->getParentOp()).variables()) {
+      if (!drivers.of(variable).drivers.empty() ||
+          kernel.getBody().isAncestor(extentOf(variable).getParentRegion()))
+        return false;
+      laneBytes *= static_cast<double>(getConstantIntValue(extentOf(variable)).value_or(1024));
+    }
+    Unrolling lanes = unrolling(laneVariable);
+    bool isFineInPlace =
+        !read.getGuarded() &&
+        dependencies.motion(Reference{read.getTensor(), read.getCoordinates()}, laneVariable) ==
+            Motion::Consecutive &&
+        (knownExtent(laneVariable) <= lanes.steps() ||
+         laneBytes * static_cast<double>(knownExtent(laneVariable)) <= kSmallOperand);
+    return reuse >= kEnoughReuse && !isFineInPlace && laneBytes * lanes.steps() <= kLargestPanel;
+  };
+  kernel.walk([&](ReadOp read) {
+    auto isAlike = [&](Value variable) {
+      return isRepeatedBy(read, variable) == isRepeatedBy(panels.reads.front(), variable);
+    };
+    if (isWorthPacking(read) && (panels.reads.empty() || llvm::all_of(kernelOrder, isAlike)))
+      panels.reads.push_back(read);
+  });
+  if (panels.reads.empty())
+    return;
+  panels.laneVariable = laneVariable;
+  llvm::SmallSetVector<Value, 8> order;
+  for (Value variable : kernelOrder)
+    if (!isRepeatedBy(panels.reads.front(), variable))
+      order.insert(variable);
+  order.insert_range(kernelOrder);
+  kernelOrder.assign(order.begin(), order.end());
+}
+
+void Schedule::jamRows(Value laneVariable) {
+  // Rows are worth their registers if they share the vectors that they load, or the entries.
+  auto share = [&](Value row, bool isEntry) {
+    bool isShared = false;
+    for (ReduceOp reduce : reductionsOver(kernel, laneVariable))
+      reduce.walk([&](ReadOp read) {
+        isShared |= (isEntry ? isSparse(read.getTensor()) : dependencies.has(read, laneVariable)) &&
+                    !dependencies.has(read, row) && dependencies.of(reduce).contains(row);
+      });
+    return isShared && canWiden(kernel, row);
+  };
+  constexpr unsigned kMostRows = 8;
+  unsigned &vectors = unrollings[laneVariable].vectors;
+  for (bool isEntry : {false, true})
+    for (Value row : llvm::reverse(ArrayRef(kernelOrder).drop_back())) {
+      if (!share(row, isEntry))
+        continue;
+      vectors = isEntry ? vectors : std::min(vectors, cpu.getVectorRegisters() / 8);
+      unsigned rows = std::clamp(cpu.getVectorRegisters() * 3 / 4 / vectors, 1U, kMostRows);
+      unrollings[row] = {.rows = vectorsFor(row, 1, rows)};
+      return;
+    }
+}
+
+void Schedule::scheduleReduction(ReduceOp reduce) {
+  if (reduce.getVariables().empty() || !Monoid::of(reduce.getCombiner()))
+    return;
+  Value variable = reduce.getVariables().back();
+  if (flatAccess(reduce) || !drivers.of(variable).isRange()) {
+    scheduleEntries(reduce);
+    return;
+  }
+  if (knownExtent(variable) < kShortestVectorReduction / 2 || !canWiden(reduce, variable) ||
+      countReads(reduce, variable, Motion::Other) >
+          countReads(reduce, variable, Motion::Consecutive))
+    return;
+  unsigned width = laneCount(reduce, variable);
+  // Each chain costs a step at the end, which only a chain of some length repays.
+  unrollings[variable] = {.vectors = vectorsFor(variable, width * kChains, kChains),
+                          .width = width};
+}
+
+} // namespace spcc::loops

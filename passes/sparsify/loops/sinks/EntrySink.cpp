@@ -1,0 +1,259 @@
+#include "passes/sparsify/kernel/Combiner.h"
+#include "passes/sparsify/loops/emit/Vacancy.h"
+#include "passes/sparsify/loops/sinks/RuntimeAppender.h"
+#include "passes/sparsify/loops/sinks/Sink.h"
+#include "runtime/Abi.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::loops {
+namespace {
+
+/// Hands each store to an appender as it comes.
+class EntrySink : public Sink {
+public:
+  /// `inRows` if the outermost loops are the result's rows.
+  EntrySink(TileBuilder &builder, ComputeOp kernel, std::unique_ptr<Appender> appender, bool inRows)
+      : builder(builder), kernel(kernel), appender(std::move(appender)), inRows(inRows),
+        lastDimension(formatOf(kernel.getResult(0).getType()).getLevels().back().dimension) {}
+
+  Value sharedVariable() const override {
+    ValueRange variables = Nest(kernel).variables();
+    bool isApart = appender->isParallel() && !variables.empty() && (!inRows || rowDepth() > 0);
+    return isApart ? variables.front() : nullptr;
+  }
+
+  size_t rowDepth() const override {
+    ComputeOp op = kernel;
+    size_t depth = 0;
+    for (auto [dimension, coordinate] : llvm::enumerate(op.getStore().getCoordinates()))
+      depth += inRows && dimension != lastDimension && !getConstantIntValue(coordinate);
+    return depth;
+  }
+
+  Value workspaceLength() const override {
+    ComputeOp op = kernel;
+    return inRows && !op.isMap() && !op->hasAttr(kUniqueAttr) ? op.getSizes()[lastDimension]
+                                                              : nullptr;
+  }
+
+  void prepare(Value chunks) override { appender->prepare(chunks); }
+  void beginChunk(Generator & /*generator*/, Value chunk) override { appender->beginChunk(chunk); }
+  void beginRow(Generator & /*generator*/) override { appender->beginRow(); }
+
+  void store(Generator &generator) override {
+    Values coordinates = rowCoordinates(generator);
+    coordinates[lastDimension] = lastCoordinate(generator);
+    appender->append(coordinates, generator.evaluate(kernel.getStore().getValues()[0]).scalar());
+  }
+
+  void endRow(Generator &generator) override {
+    if (!inRows)
+      return;
+    Values coordinates = rowCoordinates(generator);
+    Value exists = builder.boolean(true);
+    for (auto [dimension, own] : llvm::enumerate(kernel.getStore().getCoordinates()))
+      if (dimension != lastDimension && !isVariable(own))
+        exists = builder.both(
+            exists, builder.inRange(coordinates[dimension], kernel.getSizes()[dimension]));
+    builder.ifThen(exists, [&] { appender->endRow(coordinates); });
+  }
+  void endChunk() override { appender->endChunk(); }
+  Values finish() override { return {appender->finish()}; }
+
+protected:
+  /// With a gap for the last level's.
+  Values rowCoordinates(Generator &generator) {
+    Values coordinates;
+    for (auto [dimension, coordinate] : llvm::enumerate(kernel.getStore().getCoordinates()))
+      coordinates.push_back(dimension == lastDimension ? builder.index(0)
+                                                       : generator.evaluate(coordinate).scalar());
+    return coordinates;
+  }
+
+  Value lastCoordinate(Generator &generator) {
+    return generator.evaluate(kernel.getStore().getCoordinates()[lastDimension]).scalar();
+  }
+
+  TileBuilder &builder;
+  ComputeOp kernel;
+  std::unique_ptr<Appender> appender;
+  bool inRows;
+  size_t lastDimension;
+};
+
+/// Gathers one row in a dense array, and then appends the cells that it touched.
+class WorkspaceSink : public EntrySink {
+public:
+  WorkspaceSink(TileBuilder &builder, ComputeOp kernel, std::unique_ptr<Appender> appender,
+                Monoid monoid)
+      : EntrySink(builder, kernel, std::move(appender), /*inRows=*/true), monoid(monoid) {
+    if (Type element = getElementTypeOrSelf(kernel.getResult(0));
+        monoid.isSum() && Vacancy::suits(element))
+      vacancy.emplace(builder, element);
+  }
+
+  void beginChunk(Generator &generator, Value chunk) override {
+    EntrySink::beginChunk(generator, chunk);
+    auto length = [&] { return kernel.getSizes()[lastDimension]; };
+    cells = generator.scratch(length, vacant().getType(), [&] { return vacant(); });
+    if (!vacancy)
+      isTouched =
+          generator.scratch(length, builder.getI1Type(), [&] { return builder.boolean(false); });
+    touched = generator.scratch([&] { return builder.add(length(), builder.index(rt::kRowSlack)); },
+                                builder.getI32Type());
+    bitmap =
+        generator.scratch([&] { return builder.divide(length(), builder.index(64)); },
+                          builder.getI64Type(), [&] { return builder.zero(builder.getI64Type()); });
+  }
+
+  void beginRow(Generator &generator) override {
+    EntrySink::beginRow(generator);
+    count = std::make_unique<Variable>(builder, builder.index(0));
+  }
+
+  void store(Generator &generator) override {
+    Value cell = lastCoordinate(generator);
+    Value value = generator.evaluate(kernel.getStore().getValues()[0]).scalar();
+    Value held = builder.load(vacant().getType(), cells, cell);
+    Value wasTouched =
+        vacancy ? vacancy->isTaken(held) : builder.load(builder.getI1Type(), isTouched, cell);
+    if (vacancy) {
+      // Masking, as a select of floats may become a branch.
+      Value mask = builder.make<arith::ExtSIOp>(held.getType(), wasTouched);
+      Value earlier = vacancy->valueOf(builder.both(held, mask));
+      builder.store(vacancy->cellForSum(monoid.combine(builder, earlier, value)), cells, cell);
+    } else {
+      builder.store(monoid.combine(builder, held, value), cells, cell);
+      builder.store(builder.boolean(true), isTouched, cell);
+    }
+    // No branch: a cell that was already listed is overwritten by the next one.
+    Value listed = count->get();
+    builder.store(builder.toInteger(cell, 32), touched, listed);
+    count->set(builder.add(listed, builder.toIndex(builder.negate(wasTouched))));
+  }
+
+  void endRow(Generator &generator) override {
+    Value listed = count->get();
+    builder.call("spcc_rt_sort_row", nullptr,
+                 {touched, listed, bitmap, kernel.getSizes()[lastDimension]});
+    Values coordinates = rowCoordinates(generator);
+    builder.forLoop(builder.index(0), listed, builder.index(1), {}, [&](Value next, ValueRange) {
+      Value cell = builder.toIndex(builder.load(builder.getI32Type(), touched, next));
+      coordinates[lastDimension] = cell;
+      appender->append(coordinates,
+                       builder.load(getElementTypeOrSelf(kernel.getResult(0)), cells, cell));
+      builder.store(vacant(), cells, cell);
+      if (!vacancy)
+        builder.store(builder.boolean(false), isTouched, cell);
+      return Values();
+    });
+    EntrySink::endRow(generator);
+  }
+
+private:
+  Value vacant() { return vacancy ? vacancy->vacant() : monoid.identity(builder); }
+
+  Monoid monoid;
+  Value cells;
+  /// One of these two says which cells the row has touched.
+  std::optional<Vacancy> vacancy;
+  Value isTouched;
+  Value touched;
+  Value bitmap;
+  std::unique_ptr<Variable> count;
+};
+
+/// Gathers one row in the arrays that the runtime's `expInsert` takes and clears.
+class ExpandedRowSink : public EntrySink {
+public:
+  ExpandedRowSink(TileBuilder &builder, ComputeOp kernel, Monoid monoid)
+      : EntrySink(builder, kernel, std::make_unique<RuntimeAppender>(builder, kernel, true),
+                  /*inRows=*/true),
+        monoid(monoid) {}
+
+  void beginChunk(Generator &generator, Value /*chunk*/) override {
+    auto length = [&] { return kernel.getSizes()[lastDimension]; };
+    Type element = getElementTypeOrSelf(kernel.getResult(0));
+    values = generator.scratch(length, element, [&] { return builder.zero(element); });
+    filled = generator.scratch(length, builder.getI1Type(), [&] { return builder.boolean(false); });
+    added = generator.scratch(length, builder.getI64Type());
+  }
+
+  void beginRow(Generator & /*generator*/) override {
+    count = std::make_unique<Variable>(builder, builder.index(0));
+  }
+
+  void store(Generator &generator) override {
+    Value cell = lastCoordinate(generator);
+    Value value = generator.evaluate(kernel.getStore().getValues()[0]).scalar();
+    Value isNew = builder.negate(builder.load(builder.getI1Type(), filled, cell));
+    Value combined = monoid.combine(builder, builder.load(value.getType(), values, cell), value);
+    builder.store(builder.select(isNew, value, combined), values, cell);
+    builder.store(builder.boolean(true), filled, cell);
+    builder.store(cell, added, count->get());
+    count->set(builder.add(count->get(), builder.toIndex(isNew)));
+  }
+
+  void endRow(Generator &generator) override {
+    static_cast<RuntimeAppender &>(*appender).appendExpanded(rowCoordinates(generator),
+                                                             {values, filled, added, count->get()});
+  }
+
+private:
+  Monoid monoid;
+  Value values;
+  Value filled;
+  Value added;
+  std::unique_ptr<Variable> count;
+};
+
+} // namespace
+
+/// An `rt::Combine`. Without a monoid, the later value wins.
+static Attribute outlineCombiner(ComputeOp kernel, std::optional<Monoid> monoid,
+                                 SymbolTable &symbols) {
+  MemoryBuilder builder(kernel.getLoc(), kernel.getContext());
+  auto parent = kernel->getParentOfType<func::FuncOp>();
+  Type pointer = builder.pointerType();
+  auto function = func::FuncOp::create(kernel.getLoc(), (parent.getName() + ".combine").str(),
+                                       builder.getFunctionType({pointer, pointer}, {}));
+  function.setPrivate();
+  function->setAttr(kCpuAttr, parent->getAttr(kCpuAttr));
+  builder.setInsertionPointToStart(function.addEntryBlock());
+  Type element = getElementTypeOrSelf(kernel.getResult(0));
+  Value earlier = builder.load(element, function.getArgument(0));
+  Value later = builder.load(element, function.getArgument(1));
+  builder.store(monoid ? monoid->combine(builder, earlier, later) : later, function.getArgument(0));
+  builder.make<func::ReturnOp>();
+  return FlatSymbolRefAttr::get(symbols.insert(function));
+}
+
+std::unique_ptr<Sink> createEntrySink(TileBuilder &builder, ComputeOp kernel, Storage storage,
+                                      SymbolTable &symbols) {
+  FormatAttr format = formatOf(kernel.getResult(0).getType());
+  std::optional monoid = Monoid::of(kernel.getCombiner());
+  bool isUnique = kernel.isMap() || kernel->hasAttr(kUniqueAttr);
+  bool inRows =
+      isRows(format) && (isUnique ? storesInOrder(kernel, dimensionOrder(format))
+                                  : monoid && fillsRowsInOrder(kernel, dimensionOrder(format)));
+
+  if (storage == Storage::Runtime && inRows && !isUnique && monoid)
+    return std::make_unique<ExpandedRowSink>(builder, kernel, *monoid);
+  std::unique_ptr<Appender> appender;
+  if (storage == Storage::Runtime && (inRows || isUnique || (monoid && monoid->isSum())))
+    appender = std::make_unique<RuntimeAppender>(builder, kernel, inRows || kernel.isMap());
+  else if (inRows)
+    appender = createRowsAppender(builder, kernel);
+  else
+    appender = createListAppender(builder, kernel,
+                                  isUnique ? nullptr : outlineCombiner(kernel, monoid, symbols));
+  if (inRows && !isUnique && monoid)
+    return std::make_unique<WorkspaceSink>(builder, kernel, std::move(appender), *monoid);
+  return std::make_unique<EntrySink>(builder, kernel, std::move(appender), inRows);
+}
+
+} // namespace spcc::loops

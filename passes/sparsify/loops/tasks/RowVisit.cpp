@@ -1,0 +1,150 @@
+#include "passes/sparsify/loops/tasks/RowVisit.h"
+
+#include "passes/sparsify/loops/tasks/Threads.h"
+#include "runtime/Abi.h"
+
+using namespace mlir;
+using namespace spcc::kernel;
+
+namespace spcc::loops {
+
+/// Fewer rows are in cache anyway.
+constexpr int64_t kFewestRows = 1024;
+/// Smaller blocks would leave slices too few rows of each length.
+constexpr int64_t kBlockRows = 4096;
+/// More stages would only make the task slow to compile.
+constexpr size_t kMostStages = 12;
+
+static Value rowOf(Stage &stage) { return Nest(stage.plain.kernel).variables().front(); }
+
+static Value patternOf(Stage &stage) {
+  auto accesses = stage.plain.accesses.within(stage.plain.kernel);
+  return accesses.empty() ? nullptr : accesses.front()->pattern;
+}
+
+bool RowVisit::suits(Stage &stage) {
+  ComputeOp kernel = stage.plain.kernel;
+  if (!kernel.isMap() || kernel.getVariables().empty() ||
+      (isSparse(kernel.getResult(0)) && !sharedPattern(kernel)))
+    return false;
+  auto isByRows = [&](const Access *access) {
+    FormatAttr format = formatOf(access->pattern.getType());
+    return access->pattern == patternOf(stage) && access->coordinates.front() == rowOf(stage) &&
+           access->steps.size() == 2 && isRows(format) && format.getPositionWidth() == 32;
+  };
+  return knownExtent(rowOf(stage)) >= kFewestRows && stage.sink->sharedVariable() == rowOf(stage) &&
+         stage.plain.panels.reads.empty() &&
+         (!stage.sliced || stage.sliced->panels.reads.empty()) &&
+         llvm::all_of(stage.plain.accesses.within(kernel), isByRows);
+}
+
+bool RowVisit::admits(Stage &stage) const {
+  if (stages.empty())
+    return true;
+  if (stages.size() == kMostStages ||
+      (pattern && patternOf(stage) && pattern != patternOf(stage)) ||
+      !isEqualConstantIntOrValue(extentOf(rowOf(stage)), extentOf(rowOf(*stages.front()))))
+    return false;
+  WalkResult reads = stage.plain.kernel.walk([&](ReadOp read) {
+    auto found = rowDimensions.find(read.getTensor());
+    return found == rowDimensions.end() || read.getCoordinates()[found->second] == rowOf(stage)
+               ? WalkResult::advance()
+               : WalkResult::interrupt();
+  });
+  return !reads.wasInterrupted();
+}
+
+void RowVisit::add(std::unique_ptr<Stage> stage) {
+  ComputeOp kernel = stage->plain.kernel;
+  stage->sink->prepare(nullptr);
+  Values results = stage->sink->finish();
+  kernel->replaceAllUsesWith(results);
+  OperandRange cell = kernel.getStore().getCoordinates();
+  for (Value result : results)
+    rowDimensions[result] = llvm::find(cell, rowOf(*stage)) - cell.begin();
+  pattern = pattern ? pattern : patternOf(*stage);
+  stages.push_back(std::move(stage));
+}
+
+bool RowVisit::isNeededBy(Operation *op) const {
+  return !isa<SizeOp>(op) && (op->getNumRegions() != 0 || op->hasTrait<OpTrait::IsTerminator>() ||
+                              llvm::any_of(op->getOperands(), [&](Value operand) {
+                                return rowDimensions.contains(operand);
+                              }));
+}
+
+/// What a row costs, in entries.
+Value RowVisit::rowWork(ValueRange cycles, Value rows) {
+  Value dense = doubleOf(builder, 0);
+  Value sparse = doubleOf(builder, 1);
+  for (auto [stage, own] : llvm::zip(stages, cycles)) {
+    Value &total = patternOf(*stage) ? sparse : dense;
+    total = builder.fold<arith::AddFOp>(total, own);
+  }
+  Value meanLength =
+      builder.divide(builder.make<ValueCountOp>(pattern), builder.maximum(rows, builder.index(1)));
+  Value own = builder.index(rt::kEntriesPerRow);
+  Value added = builder.fold<arith::MulFOp>(builder.fold<arith::DivFOp>(dense, sparse),
+                                            toDouble(builder, builder.add(meanLength, own)));
+  return builder.add(own, fromDouble(builder, added, /*most=*/1 << 16));
+}
+
+void RowVisit::buildTask() {
+  Values cycles = llvm::map_to_vector(
+      stages, [&](auto &stage) { return cyclesOf(builder, stage->plain, stage->plain.kernel); });
+  Value total = cycles.front();
+  for (Value own : llvm::drop_begin(cycles))
+    total = builder.fold<arith::AddFOp>(total, own);
+  Value chunks = chunksForWork(builder, total, 1);
+  Value rows = extentOf(rowOf(*stages.front()));
+  Value perChunk = builder.index(1);
+  if (stages.size() > 1)
+    perChunk = builder.add(
+        perChunk, builder.divide(rows, builder.multiply(chunks, builder.index(kBlockRows))));
+  Value blocks = builder.multiply(chunks, perChunk);
+  Value work = pattern ? rowWork(cycles, rows) : nullptr;
+  int64_t step = 1;
+  for (auto &stage : stages) {
+    stage->requestSlices(blocks, work);
+    step = std::max<int64_t>(step, stage->plain.unrolling(rowOf(*stage)).steps());
+  }
+
+  auto visit = [&](Value block, Value worker) {
+    auto cut = [&](Value part) {
+      return builder.call("spcc_rt_cut_rows", builder.getIndexType(),
+                          {builder.make<HandleOp>(pattern), work, part, blocks});
+    };
+    Share share = pattern ? between(builder, rows, block, blocks, cut)
+                          : evenShare(builder, rows, step, block, blocks);
+    for (auto &stage : stages) {
+      builder.setLoc(stage->plain.kernel.getLoc());
+      stage->build(block, worker, [&] { return shareOfRows(builder, stage->plain, share); });
+    }
+  };
+  inParallel(builder, chunks, [&](Value chunk, Value worker) {
+    Value first = builder.multiply(chunk, perChunk);
+    builder.forLoop(first, builder.add(first, perChunk), builder.index(1), {},
+                    [&](Value block, ValueRange) {
+                      visit(block, worker);
+                      return Values();
+                    });
+  });
+}
+
+void RowVisit::finish() {
+  if (stages.empty())
+    return;
+  OpBuilder::InsertionGuard guard(builder);
+  Location location = builder.getLoc();
+  builder.setInsertionPoint(stages.back()->plain.kernel);
+  builder.setLoc(stages.front()->plain.kernel.getLoc());
+  buildTask();
+  builder.setLoc(location);
+  for (auto &stage : stages)
+    stage->plain.kernel.erase();
+  stages.clear();
+  rowDimensions.clear();
+  pattern = nullptr;
+}
+
+} // namespace spcc::loops
