@@ -104,9 +104,11 @@ static std::string pointsOf(loops::Schedule &schedule, Nest nest, Names &names) 
   for (Operation *op = nest->getParentOp(); op; op = op->getParentOp()) {
     if (!isa<ComputeOp, ReduceOp>(op))
       continue;
-    for (Value variable : llvm::reverse(Nest(op).variables()))
-      if ((isInside |= needed.contains(variable)))
+    for (Value variable : llvm::reverse(Nest(op).variables())) {
+      isInside |= needed.contains(variable);
+      if (isInside)
         variables.insert(variable);
+    }
     if (isInside)
       conditions.push_back(Nest(op).where());
   }

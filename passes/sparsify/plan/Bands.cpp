@@ -53,8 +53,8 @@ Value variableIn(Value integer) {
 static Value band(Builder &builder, Value row, Value column, int64_t low, int64_t high) {
   // One spelling for each pair, so that two bands can merge.
   if (isVariable(row) && inLoopOrder(Dependencies().of({row, column})).front() != row)
-    return builder.make<BandOp>(column, row, -high, -low);
-  return builder.make<BandOp>(row, column, low, high);
+    return builder.fold<BandOp>(column, row, -high, -low);
+  return builder.fold<BandOp>(row, column, low, high);
 }
 
 /// The values of `x` for which `x predicate bound` holds.
@@ -93,7 +93,7 @@ static Value asBand(Builder &builder, Predicate predicate, Value left, Value rig
     Value column = variableIn(index);
     if (predicate == Predicate::eq && column && data.getDefiningOp<ReadOp>() &&
         !Dependencies().has(data, column))
-      return builder.make<BandOp>(builder.fold<arith::IndexCastOp>(builder.getIndexType(), data),
+      return builder.fold<BandOp>(builder.fold<arith::IndexCastOp>(builder.getIndexType(), data),
                                   column, 0, 0);
   }
   return nullptr;
@@ -113,7 +113,7 @@ static Value asBand(Builder &builder, Operation *op) {
   auto right = op->getOperand(1).getDefiningOp<BandOp>();
   if (!left || !right || !llvm::equal(left.getOperands(), right.getOperands()))
     return nullptr;
-  return builder.make<BandOp>(left.getRow(), left.getColumn(),
+  return builder.fold<BandOp>(left.getRow(), left.getColumn(),
                               std::max(left.getLowAttr().getInt(), right.getLowAttr().getInt()),
                               std::min(left.getHighAttr().getInt(), right.getHighAttr().getInt()));
 }

@@ -76,7 +76,7 @@ void recognizeIota(ConstantOp constant) {
   if (!elements || isSparse(constant) || elements.getType().getRank() != 1 || !type.isInteger() ||
       type.getIntOrFloatBitWidth() < 32 ||
       !llvm::all_of(llvm::enumerate(elements.getValues<APInt>()),
-                    [](auto element) { return element.value() == element.index(); }))
+                    [](const auto &element) { return element.value() == element.index(); }))
     return;
   Builder builder(constant.getLoc(), constant);
   ComputeOp iota = builder.map(builder.sizes(constant), [&](ValueRange cell) {

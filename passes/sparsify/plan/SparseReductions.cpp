@@ -247,9 +247,10 @@ static Values completeSelection(Builder &builder, ReduceOp reduce, Value support
   Speculation speculation(builder, reduce);
   Value isRight = builder.boolean(true);
   for (Value &background : backgrounds)
-    if (speculation.variesInLoop(background) && !variableIn(background) &&
-        !(background = speculation.assumeUniform(background, isRight)))
-      return {};
+    if (speculation.variesInLoop(background) && !variableIn(background))
+      background = speculation.assumeUniform(background, isRight);
+  if (llvm::is_contained(backgrounds, Value()))
+    return {};
   return speculation.orAsWritten(
       isRight, [&] { return selectSparsely(builder, reduce, support, backgrounds); });
 }
