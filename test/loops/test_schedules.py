@@ -96,8 +96,31 @@ class Model:
     def times(self, a, b):
         return self.binary("multiply", a, b, self.arrays[a] * self.arrays[b])
 
+    def splat(self, value, shape):
+        return self.broadcast(self.constant(np.array(value)), [], shape)
+
+    def band(self, first, second, reach, shape):
+        places = []
+        for axis in first, second:
+            place = np.broadcast_to(np.indices(shape, np.int32, sparse=True)[axis], shape)
+            places.append(self.op(f"iota dim = {axis}", [], place))
+            self.lines[-1] = self.lines[-1].replace("() -> ", "")
+        gap = self.binary("subtract", *places, np.subtract(*map(self.arrays.get, places)))
+        distance = self.op(f"abs {gap}", [gap], abs(self.arrays[gap]))
+        limit = self.splat(np.int32(reach), shape)
+        return self.binary("compare LE,", distance, limit, self.arrays[distance] <= reach)
+
+    def where(self, mask, a):
+        array = self.arrays[a]
+        names = [mask, a, self.splat(array.dtype.type(0), array.shape)]
+        return self.op(f"select {', '.join(names)}", names, array * self.arrays[mask])
+
+    def transpose(self, a, order):
+        return self.op(f"transpose {a}, dims = {order}", [a], self.arrays[a].transpose(order))
+
     def fold(self, kind, a, axis):
-        array = self.arrays[a].sum(axis) if kind == "add" else self.arrays[a].max(axis, initial=0)
+        terms = self.arrays[a]
+        array = terms.sum(axis, terms.dtype) if kind == "add" else terms.max(axis, initial=0)
         return self.reduce(kind, a, [axis], array)
 
     def give(self, *names):
@@ -111,6 +134,49 @@ class Model:
         types = ", ".join(map(self.type, self.results))
         body = "\n".join([*self.lines, f"return {', '.join(self.results)} : {types}"])
         return f"func.func @main({signature}) -> ({types}) {{\n{body}\n}}"
+
+
+def add_random_nest(model):
+    """Operands over random subsets of some loops, combined, masked and reduced."""
+    while True:
+        shape = random.choice([2, 5, 8, 17, 33, 70, 130, 300, 1100], random.integers(2, 5))
+        if 2e4 < shape.prod() < 3e6:
+            break
+    shape, dtype = tuple(map(int, shape)), random.choice([np.float32, np.float64, np.int32])
+
+    def operand(shape):
+        rank = min(len(shape), random.choice([1, 2, 2, 2, 3]))
+        axes = sorted(random.permutation(len(shape))[:rank].tolist())
+        sizes = [shape[axis] for axis in axes]
+        if rank == 2 and random.random() < 0.5:
+            form = random.choice(["csr", "csr", "csr", "csc", "coo", "dcsr", "bsr2x3"])
+            entries = matrix(*sizes, sizes[1] * random.choice([0.02, 0.2]), dtype)
+            return model.broadcast(model.argument(entries, form), axes, shape)
+        order = random.permutation(rank).tolist()
+        name = model.argument(dense(*(sizes[order.index(k)] for k in range(rank)), dtype=dtype))
+        return model.broadcast(model.transpose(name, order), axes, shape)
+
+    kinds = {"multiply": np.multiply, "add": np.add, "maximum": np.maximum}
+    value = model.times(operand(shape), operand(shape))
+    for step in random.choice(["fold", "combine", "band", "transpose"], 5, p=[0.4, 0.4, 0.1, 0.1]):
+        shape = model.arrays[value].shape
+        if step == "fold" and shape:
+            value = model.fold(
+                random.choice(["add", "add", "maximum"]), value, int(random.integers(len(shape)))
+            )
+        elif step == "combine" and shape:
+            kind, other = random.choice(["multiply", *kinds]), operand(shape)
+            value = model.binary(
+                kind, value, other, kinds[kind](*map(model.arrays.get, (value, other)))
+            )
+        elif step == "band" and len(shape) > 1:
+            value = model.where(model.band(*random.permutation(len(shape))[:2], 3, shape), value)
+        elif step == "transpose" and shape:
+            value = model.transpose(value, random.permutation(len(shape)).tolist())
+        # Larger sums would be rounded.
+        if abs(model.arrays[value]).max() > 2000:
+            break
+    model.give(value)
 
 
 class Schedules(unittest.TestCase):
@@ -150,6 +216,20 @@ class Schedules(unittest.TestCase):
         self.assertTrue((np.diff(order) > 0).all())
         difference = sparse.coo_matrix(entries.tocsr() - expected)
         self.assertEqual(np.count_nonzero(difference.data), 0)
+
+    def setUp(self):
+        global random
+        random = np.random.default_rng(7)
+
+    def test_random_nests(self):
+        """SPCC_SEEDS=FIRST,END tries other programs."""
+        global random
+        for seed in range(*map(int, os.environ.get("SPCC_SEEDS", "0,6").split(","))):
+            random, model = np.random.default_rng(seed), Model()
+            for _ in range(4):
+                add_random_nest(model)
+            with self.subTest(seed=seed):
+                self.check(model, [SETTINGS[(0, 1, 1, 2, 1, 3)[seed % 6]]])
 
     def test_products_of_each_width(self):
         for a in matrix(1501, 700, 5), matrix(203, 1100, 150):
@@ -274,13 +354,8 @@ class Schedules(unittest.TestCase):
         product = model.op(
             f"dot_general {', '.join(names)}, contracting_dims = [1] x [0]", names, full
         )
-        places = []
-        for axis, array in enumerate(np.indices(full.shape, np.int32)[:2]):
-            places.append(model.op(f"iota dim = {axis}", [], array))
-            model.lines[-1] = model.lines[-1].replace("() -> ", "")
-        mask = model.binary("compare EQ,", *places, np.equal(*map(model.arrays.get, places)))
-        names = [mask, product, model.constant(np.zeros_like(full))]
-        model.give(model.op(f"select {', '.join(names)}", names, full * model.arrays[mask]))
+        mask = model.band(0, 1, 0, full.shape)
+        model.give(model.where(mask, product))
         self.check(model, SETTINGS[:1])
 
     def test_reductions_inside_a_sparse_one(self):

@@ -64,7 +64,8 @@ SmallVector<ReadOp> Schedule::rowReads(Value variable) {
       continue;
     Value last = read.getCoordinates().back();
     if (llvm::all_of(read.getCoordinates(), isVariable) && last != variable &&
-        unrolling(last).width > 1 && drivers.of(last).drivers.empty())
+        (!slicing || last != slicing->row) && unrolling(last).width > 1 &&
+        drivers.of(last).drivers.empty())
       reads.push_back(read);
   }
   return reads;
