@@ -53,9 +53,11 @@ bool appendKnown(Value tensor, int depth, List &values) {
   RankedTensorType type = typeOf(tensor);
   Type element = type.getElementType();
   int64_t count = 1;
-  for (int64_t size : type.getShape())
-    if (!isStatic(size) || size > kMaxKnownSize || (count *= size) > kMaxKnownSize)
+  for (int64_t size : type.getShape()) {
+    if (!isStatic(size) || size > kMaxKnownSize || count * size > kMaxKnownSize)
       return false;
+    count *= size;
+  }
   if (count == 0)
     return true;
   size_t start = values.size();

@@ -62,8 +62,8 @@ ValueRange controlOperands(Operation *op) {
 Region &takenBranch(Operation *op, int64_t choice) {
   if (isa<IfOp>(op))
     return op->getRegion(choice == 0 ? 1 : 0);
-  return choice >= 0 && choice < op->getNumRegions() ? op->getRegion(choice)
-                                                     : op->getRegions().back();
+  return choice >= 0 && std::cmp_less(choice, op->getNumRegions()) ? op->getRegion(choice)
+                                                                   : op->getRegions().back();
 }
 
 bool doesNothing(Operation *op) {

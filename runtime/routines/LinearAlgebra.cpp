@@ -85,14 +85,14 @@ bool forEachMatrix(spcc_element element, int64_t count, int64_t cells, int64_t s
                    Function function) {
   int64_t chunks = chunksForBatch(count, static_cast<double>(cells) * static_cast<double>(steps));
   forEachItem(count, chunks, [&](int64_t, int64_t i) {
-    if (element == SPCC_F32)
-      function(float(), i);
-    else if (element == SPCC_F64)
-      function(double(), i);
-    else if (element == SPCC_C32)
-      function(std::complex<float>(), i);
-    else
-      function(std::complex<double>(), i);
+    auto callIf = [&](spcc_element code, auto value) {
+      if (element == code)
+        function(value, i);
+    };
+    callIf(SPCC_F32, float());
+    callIf(SPCC_F64, double());
+    callIf(SPCC_C32, std::complex<float>());
+    callIf(SPCC_C64, std::complex<double>());
   });
   return true;
 }

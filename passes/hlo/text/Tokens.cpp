@@ -139,7 +139,9 @@ private:
       return success();
     }
     Expansion used = aliases.lookup(word);
-    if (defined != nullptr && used.length > 0 && (defined->length += used.length) > kMaxAliasLength)
+    if (defined != nullptr)
+      defined->length += used.length;
+    if (defined != nullptr && used.length > 0 && defined->length > kMaxAliasLength)
       return error(offsetOf(word))
              << "this alias expands to more than " << kMaxAliasLength << " bytes";
     return reach(groups.size() + used.depth, offsetOf(word));
@@ -161,8 +163,8 @@ private:
         return {bracket, Action::Blank, definition};
     }
     // A mesh is a name, axes in angle brackets, and perhaps attributes.
-    if (bracket == '<' && mesh)
-      return {bracket, Action::Blank, *std::exchange(mesh, std::nullopt)};
+    if (bracket == '<' && mesh != StringRef::npos)
+      return {bracket, Action::Blank, std::exchange(mesh, StringRef::npos)};
     if (bracket == '{' && meshEnd != nullptr && previous.data() == meshEnd)
       return {bracket, Action::Blank, start};
     if (bracket != '<')
@@ -271,7 +273,7 @@ private:
   bool inSharding = false;
   bool inResources = false;
   /// The start of a mesh whose axes are yet to come, and the closing bracket of the last one.
-  std::optional<size_t> mesh;
+  size_t mesh = StringRef::npos;
   const char *meshEnd = nullptr;
   llvm::StringMap<Expansion> aliases;
   /// The alias whose definition this is, if any.

@@ -69,7 +69,8 @@ Expansion expandScan(Expander &e) {
   ListRef counts = e.listOption("operandSegmentSizes");
   if (!e.check.list("operandSegmentSizes", counts, 2, 0) ||
       !e.check.count("operands", e.inputs.size(), static_cast<size_t>(counts[0]) + counts[1]) ||
-      !e.check.that(e.op->getNumResults() >= counts[1], "each init needs a result"))
+      !e.check.that(std::cmp_greater_equal(e.op->getNumResults(), counts[1]),
+                    "each init needs a result"))
     return {};
   Scan scan{e.integerOption("dimension"), ValueRange(e.inputs).take_front(counts[0]),
             ValueRange(e.inputs).take_back(counts[1]), e.op->getResults().drop_back(counts[1])};

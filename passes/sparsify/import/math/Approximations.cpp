@@ -12,7 +12,7 @@ namespace {
 constexpr int kMantissaBits = 23;
 constexpr int kBias = 127;
 /// log(2) in two parts. The first is short, so that its small multiples are exact.
-constexpr double kLog2High = 0x1.63p-1;
+constexpr double kLog2High = 355.0 / 512;
 constexpr double kLog2Low = std::numbers::ln2 - kLog2High;
 
 /// x * y + z, fused if the CPU can.
