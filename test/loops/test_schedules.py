@@ -250,6 +250,13 @@ class Schedules(unittest.TestCase):
             model.give(model.dot(a, model.argument(dense(601, 10, dtype=dtype)), left=0))
         self.check(model)
 
+    def test_lanes_along_the_rows_of_a_dense_operand(self):
+        model, a, x = Model(), matrix(90, 70, 5), dense(90, 70)
+        product = sparse.csr_matrix(a.multiply(x))
+        terms = model.binary("multiply", model.argument(a, "csc"), model.argument(x), product)
+        model.give(model.reduce("add", terms, [0], product.toarray().sum(0)))
+        self.check(model)
+
     def test_stencils(self):
         model, offsets = Model(), [-40, -1, 0, 1, 40]
         a = sparse.csr_matrix(sparse.spdiags(dense(5, 3000) + 4, offsets, 3000, 3000))

@@ -75,7 +75,7 @@ void Generator::stepLoop(const Access &access, Inside inside) {
   auto takeStep = [&](Value step, const Tile &isLive) {
     Scope scope(*this);
     Tile slots = slotsOf(builder.add(firstStep, step));
-    if (!schedule.rowReads(variable).empty())
+    if (slots.lanes == Motion::Still && !schedule.rowReads(variable).empty())
       builder.ifThen(prefetches, [&] {
         prefetch(variable, loadCoordinates(builder.apply(slots, [&](ValueRange in) {
                    return builder.add(in[0], builder.index(rt::kPrefetchDistance));
