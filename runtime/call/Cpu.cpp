@@ -120,7 +120,7 @@ std::array<uint64_t, WordCount> readReport() {
 /// The first of the comma-separated `names` that the CPU lacks, or null.
 const char *findMissing(std::string_view names, const std::array<uint64_t, WordCount> &report) {
   while (!names.empty()) {
-    std::string_view name(names.data(), std::min(names.find(','), names.size()));
+    std::string_view name(names.begin(), std::ranges::find(names, ','));
     names.remove_prefix(std::min(name.size() + 1, names.size()));
     if (name.starts_with('+'))
       name.remove_prefix(1);

@@ -23,7 +23,7 @@ public:
   Context &context;
 
 private:
-  RunBuilder(Context &context, Kind kind, TensorPtr tensor, int64_t chunks, const Tensor *donor);
+  RunBuilder(Context &context, Kind kind, TensorPtr made, int64_t chunks, const Tensor *donor);
 
   int lastLevel() const { return tensor->type.level_count - 1; }
   int32_t rowLengthWidth() const;

@@ -29,7 +29,7 @@ template <int Count> SPCC_INLINE inline void sortVectors(Lanes *vectors) {
 /// Fills the lanes past `count` with the largest coordinate.
 template <int Count> SPCC_INLINE inline void sortGroup(Lanes *group, int64_t count) {
   std::array<Lanes, Count> vectors;
-  auto live = static_cast<uint32_t>(std::min<int64_t>(count, Count * kLanes));
+  auto live = static_cast<uint32_t>(std::min<int64_t>(count, int64_t{Count} * kLanes));
 #pragma unroll
   for (uint32_t i = 0; i < Count; ++i)
     vectors[i] = kLaneNumbers + i * kLanes < live ? group[i] : UINT32_MAX;

@@ -83,10 +83,10 @@ private:
     Lanes key = isLeft ? kLeftSide : kRightSide;
     for (int64_t row = begin; row < end; ++row, key += 1U << rowShift) {
       uint64_t place = rows.positions[row] - first;
-      for (uint64_t last = rows.positions[row + 1] - first;; place += 2 * kLanes) {
+      for (uint64_t last = rows.positions[row + 1] - first;; place += 2UL * kLanes) {
         storeLanes(rowKeys + place, key);
         storeLanes(rowKeys + place + kLanes, key);
-        if (place + 2 * kLanes >= last)
+        if (place + 2UL * kLanes >= last)
           break;
       }
     }
@@ -184,7 +184,7 @@ SPCC_INLINE inline bool mergeRows(Merger merger, int64_t begin, int64_t end, Run
 }
 
 int64_t largestBlock(Rows left, Rows right) {
-  uint32_t longest[2] = {};
+  std::array<uint32_t, 2> longest{};
   for (int64_t row = 0; row < left.count; ++row) {
     longest[0] = std::max(longest[0], left.positions[row + 1] - left.positions[row]);
     longest[1] = std::max(longest[1], right.positions[row + 1] - right.positions[row]);

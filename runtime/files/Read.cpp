@@ -94,7 +94,8 @@ TensorPtr readTensor(const char *path, const char *name, const Type &type, Progr
 
 spcc_status spcc_tensor_read(const char *path, const spcc_tensor_type *type, spcc_tensor **tensor) {
   using namespace spcc::rt;
-  if (!checkNotNull(path, "path") || !checkType(type) || !checkNotNull(tensor, "tensor"))
+  if (!checkNotNull(path, "path") || !checkType(type) ||
+      !checkNotNull(static_cast<void *>(tensor), "tensor"))
     return toStatus(false);
   return deliver(readTensor(path, path, *type), tensor);
 }

@@ -279,7 +279,7 @@ bool checkHandle(const Tensor *tensor, Role role) {
   if (!checkNotNull(tensor, "the handle"))
     return false;
   if (!isAligned(tensor, kSlack))
-    return fail(SPCC_INVALID_ARGUMENT, "the handle is %s", nameOf(Role{}));
+    return fail(SPCC_INVALID_ARGUMENT, "the handle is %s", nameOf(static_cast<Role>(0)));
   return tensor->role == role || fail(SPCC_INVALID_ARGUMENT, "the handle is %s, but must be %s",
                                       nameOf(tensor->role), nameOf(role));
 }

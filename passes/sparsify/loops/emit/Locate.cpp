@@ -71,7 +71,7 @@ Generator::Progress &Generator::advance(const Access &access) {
 Value Generator::mayHold(Value condition) {
   Operation *op = condition.getDefiningOp();
   Tile known = builder.boolean(true);
-  if (state.values.count(condition)) {
+  if (state.values.count(condition)) { // NOLINT(bugprone-branch-clone): the order matters
     known = evaluate(condition);
   } else if (isa_and_present<arith::AndIOp, arith::OrIOp>(op)) {
     Value left = mayHold(op->getOperand(0));

@@ -55,7 +55,7 @@ bool Schedule::usesMap(const Access &access) const {
              kLongestWorkspace;
 }
 
-SmallVector<ReadOp> Schedule::rowReads(Value variable) {
+SmallVector<ReadOp> Schedule::rowReads(Value variable) const {
   SmallVector<ReadOp> reads;
   for (Operation *user : variable.getUsers()) {
     auto read = dyn_cast<ReadOp>(user);
