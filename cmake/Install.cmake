@@ -4,8 +4,9 @@ include(CMakePackageConfigHelpers)
 set_target_properties(spcc PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS spcc DESTINATION bin)
 install(DIRECTORY include/spcc DESTINATION include)
-install(DIRECTORY docs examples DESTINATION share/doc/spcc USE_SOURCE_PERMISSIONS
-  PATTERN "build*/" EXCLUDE PATTERN demo EXCLUDE)
+# Sources only: an example may have been built where it lies.
+install(DIRECTORY docs examples DESTINATION share/doc/spcc FILES_MATCHING
+  REGEX "(/Makefile|/CMakeLists\\.txt|\\.(c|cmake|cpp|md|mlir|py))$" PATTERN build EXCLUDE)
 
 function(spcc_install_pkg_config triple folder)
   file(RELATIVE_PATH to_prefix /${folder} /)

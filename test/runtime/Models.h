@@ -19,10 +19,11 @@ public:
   Model(const std::vector<Port> &arguments, const std::vector<Port> &results, rt::Body body)
       : Model(arguments, results, {{"", body}}) {}
   Model(const std::vector<Port> &arguments, const std::vector<Port> &results,
-        std::vector<rt::Variant> variants);
+        std::vector<rt::Variant> bodies);
 
   template <typename... Pointers> spcc_status operator()(Pointers... pointers) const {
-    std::array<const void *, sizeof...(Pointers)> parameters = {pointers...};
+    std::array<const void *, sizeof...(Pointers)> parameters = {
+        static_cast<const void *>(pointers)...};
     return rt::spcc_rt_call(&function, const_cast<void *const *>(parameters.data()));
   }
 

@@ -3,7 +3,7 @@
 
 namespace spcc::test {
 
-struct MatrixRef {
+struct MatrixRef { // NOLINT(misc-use-internal-linkage): a C function takes it
   explicit MatrixRef(double *cells) : allocated(cells), aligned(cells) {}
 
   double *allocated, *aligned;

@@ -36,7 +36,7 @@ extern const Format kDense, kCsr, kCsc, kDcsr, kCoo, kLoose, kBsr, kTwoOfFour;
 /// Holds what an spcc_tensor_type points to.
 class Type {
 public:
-  Type(Shape shape, Format format, spcc_element element = SPCC_F32);
+  Type(Shape sizes, Format levels, spcc_element element = SPCC_F32);
   Type(const Type &) = delete;
 
   const spcc_tensor_type *get() const { return &type; }
