@@ -34,8 +34,8 @@ set(CPACK_PACKAGE_FILE_NAME spcc-${PROJECT_VERSION}-${SPCC_HOST_TARGET})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The programs that spcc runs, which no scan of its libraries finds.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, lld-22")
+# The programs that spcc runs, and LLVM, which the scan may credit to a development package's link.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, lld-22, libllvm22")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS pkgconf)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++-aarch64-linux-gnu, qemu-user")
 include(CPack)
