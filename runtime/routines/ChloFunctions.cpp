@@ -116,6 +116,7 @@ constexpr std::array kErfUnder{1.0,
                                4594.323829709801,
                                22629.000061389095,
                                49267.39426086359};
+// NOLINTBEGIN(modernize-use-std-numbers): fitted, and only near 1 / sqrt(pi)
 constexpr std::array kNearErfcOver{2.461969814735305e-10, 0.5641895648310689, 7.463210564422699,
                                    48.63719709856814,     196.5208329560771,  526.4451949954773,
                                    934.5285271719576,     1027.5518868951572, 557.5353353693994};
@@ -130,6 +131,7 @@ constexpr std::array kNearErfcUnder{1.0,
                                     557.5353408177277};
 constexpr std::array kFarErfcOver{0.5641895835477551, 1.275366707599781,  5.019050422511805,
                                   6.160210979930536,  7.4097426995044895, 2.9788666537210022};
+// NOLINTEND(modernize-use-std-numbers)
 constexpr std::array kFarErfcUnder{1.0,
                                    2.2605286322011726,
                                    9.396035249380015,

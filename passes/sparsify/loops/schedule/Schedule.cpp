@@ -71,7 +71,7 @@ SmallVector<ReadOp> Schedule::rowReads(Value variable) const {
   return reads;
 }
 
-bool Schedule::readsFarRows(Value variable) {
+bool Schedule::readsFarRows(Value variable) const {
   constexpr int64_t kWideRow = 128;
   constexpr int64_t kLargeTensor = 256 << 10;
   const Access *driver = drivers.of(variable).soleAccess();

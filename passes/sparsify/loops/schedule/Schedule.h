@@ -70,7 +70,7 @@ public:
   /// The dense reads in which `variable` picks a row that plain loops then go along.
   llvm::SmallVector<kernel::ReadOp> rowReads(mlir::Value variable) const;
   /// Whether those are wide rows of large tensors, in the order of a contiguous last level.
-  bool readsFarRows(mlir::Value variable);
+  bool readsFarRows(mlir::Value variable) const;
 
 private:
   void scheduleKernel();
