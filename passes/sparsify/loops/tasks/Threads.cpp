@@ -114,7 +114,7 @@ private:
                !schedule.dependencies.has(intersection->getOperand(1 - side), v);
       });
     };
-    return hasOwn(0) || hasOwn(1);
+    return hasOwn(0) && hasOwn(1);
   }
 
   TileBuilder &builder;
