@@ -3,6 +3,7 @@
 #include "codegen/Interface.h"
 #include "codegen/Target.h"
 #include "driver/Build.h"
+#include "passes/rewrite/SparseRequest.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,6 +15,10 @@
 
 namespace spcc::driver {
 namespace {
+
+std::string checkSparseRequest(const std::string &text) {
+  return toString(rewrite::SparseRequest::parse(text).takeError());
+}
 
 constexpr const char *kBuildExamples = R"(Examples:
   spcc model.mlir -o model.o --header model.h
@@ -29,9 +34,9 @@ constexpr const char *kRunExamples = R"(Examples:
   spcc run model.mlir --sparse 0=csr --input a.mtx --input x.npy --repeat 100)";
 
 /// An option that may be repeated, and takes one word each time.
-void addList(CLI::App &app, const std::string &name, std::vector<std::string> &values,
-             const std::string &typeName, const std::string &help) {
-  app.add_option(name, values, help)->type_name(typeName)->allow_extra_args(false);
+CLI::Option *addList(CLI::App &app, const std::string &name, std::vector<std::string> &values,
+                     const std::string &typeName, const std::string &help) {
+  return app.add_option(name, values, help)->type_name(typeName)->allow_extra_args(false);
 }
 
 void addCompileOptions(CLI::App &app, Options &options) {
@@ -49,7 +54,8 @@ void addCompileOptions(CLI::App &app, Options &options) {
       ->type_name("NAME");
   addList(app, "--sparse", pipeline.sparse, "[result]N=FORMAT",
           "Store argument or result N, from 0, as csr, csc, dcsr, coo, csf,\n"
-          "bsrRxC or a full encoding");
+          "bsrRxC or a full encoding")
+      ->check(checkSparseRequest);
   auto setStorage = [&](const std::string &name) {
     pipeline.storage = name == "runtime" ? Storage::Runtime : Storage::Buffers;
   };

@@ -136,7 +136,7 @@ Attribute parseEncoding(StringRef text, RankedTensorType type,
     ScopedDiagnosticHandler keep(type.getContext(),
                                  [&](Diagnostic &found) { mistake = found.str(); });
     encoding = dyn_cast_if_present<sparse_tensor::SparseTensorEncodingAttr>(
-        parseAttribute(copy, type.getContext()));
+        parseAttribute(StringRef(copy).trim(), type.getContext()));
   }
   if (!encoding)
     return error() << mistake, nullptr;

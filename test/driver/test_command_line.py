@@ -34,6 +34,7 @@ class CommandLine(Workspace):
             (f"m.mlir -o m.o --target {AARCH64} --cpu haswell", "'haswell' is no aarch64"),
             ("m.mlir -o m.o --name a-b", "'a-b' is no C name"),
             ("m.mlir -o m.o --storage disk", "--storage"),
+            ("m.mlir -o m.o --sparse 0=crs", "'crs' is not csr"),
             ("m.mlir -o m.o --static", "--static is for a program"),
             ("m.mlir -o m.o --header ./m.o", "both name"),
             ("m.mlir -o ./m.mlir", "would overwrite the model"),

@@ -1,4 +1,6 @@
 // RUN: spcc-hlo --rewrite --sparse 0=csc --sparse result0=bsr2x1 %s | FileCheck %s
+// RUN: spcc-hlo --rewrite --sparse result0=bsr2x1 %s --sparse '0=#sparse_tensor.encoding<{ \
+// RUN:   lvlTypes = ["dense", "compressed"], dimToLvl = affine_map<(i, j) -> (j, i)> }>' | FileCheck %s
 // RUN: not spcc-hlo --rewrite --sparse 2=csr %s 2>&1 | FileCheck %s --check-prefix=MISSING
 // RUN: not spcc-hlo --rewrite --sparse 1=csr %s 2>&1 | FileCheck %s --check-prefix=RANK
 
