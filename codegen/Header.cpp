@@ -37,12 +37,7 @@ constexpr auto kElements = std::to_array<ElementSpelling>({
 });
 
 std::string describeShape(RankedTensorType type) {
-  if (type.getRank() == 0)
-    return "a single";
-  auto sizes = llvm::map_to_vector(type.getShape(), [](int64_t size) {
-    return ShapedType::isDynamic(size) ? "?" : std::to_string(size);
-  });
-  return llvm::join(sizes, " x ") + " of";
+  return type.getRank() == 0 ? "a single" : kernel::describeSizes(type.getShape()) + " of";
 }
 
 std::string describeFormat(kernel::FormatAttr format) {

@@ -50,12 +50,8 @@ std::string Names::reference(Operation *op) {
 
 std::string describeType(Type tensorType) {
   auto type = cast<RankedTensorType>(tensorType);
-  std::string text;
+  std::string text = describeSizes(type.getShape());
   llvm::raw_string_ostream out(text);
-  llvm::interleave(
-      type.getShape(), out,
-      [&](int64_t size) { out << (ShapedType::isDynamic(size) ? "?" : std::to_string(size)); },
-      " x ");
   out << (type.getRank() == 0 ? "one " : " ") << type.getElementType();
   if (FormatAttr format = formatOf(type))
     out << ", " << describeLevels(format);

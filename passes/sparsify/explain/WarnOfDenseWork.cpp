@@ -15,8 +15,8 @@ namespace spcc::explain {
 
 /// The variables of `nest` and around it that run over the dimensions of sparse
 /// operands, unless a dense operand is that large too and so shows the cost already.
-static Values sparseSpan(Nest nest, Dependencies::Variables candidates) {
-  Dependencies dependencies;
+static Values sparseSpan(Dependencies &dependencies, Nest nest,
+                         Dependencies::Variables candidates) {
   Dependencies::Variables span;
   for (Operation *reference : sparseReferences(nest.get()))
     span.insert_range(dependencies.of(reference));
@@ -40,34 +40,33 @@ static void explainUse(InFlightDiagnostic &warning, OpOperand &use) {
   }
 }
 
-static void checkResult(ComputeOp kernel) {
+static void checkResult(plan::Estimates &estimates, ComputeOp kernel) {
   Value result = kernel.getResult(0);
-  Dependencies::Variables stored = Dependencies().of(kernel.getStore().getCoordinates());
+  Dependencies::Variables stored = estimates.dependencies.of(kernel.getStore().getCoordinates());
   if (isSparse(result) || plan::cellCount(result.getType()) <= plan::kHugeCells ||
-      plan::pointCount(sparseSpan(kernel, stored)) <= plan::kHugeCells)
+      plan::pointCount(sparseSpan(estimates.dependencies, kernel, stored)) <= plan::kHugeCells)
     return;
   InFlightDiagnostic warning = emitWarning(kernel.getLoc())
                                << "this value is computed from sparse ones, but stored as a dense "
                                << describeType(result.getType()) << " tensor: ";
-  bool hasZeros = plan::Estimates().density(kernel.getStore().getWhere()) < 1 ||
-                  llvm::any_of(
-                      kernel.getBody().getOps<ReduceOp>(),
-                      [](ReduceOp reduce) {
-                        return plan::Estimates().density(reduce.getTerm().getWhere()) < 1;
-                      });
+  bool hasZeros =
+      estimates.density(kernel.getStore().getWhere()) < 1 ||
+      llvm::any_of(
+          kernel.getBody().getOps<ReduceOp>(),
+          [&](ReduceOp reduce) { return estimates.density(reduce.getTerm().getWhere()) < 1; });
   if (hasZeros && !result.use_empty())
     explainUse(warning, *result.use_begin());
   else
     warning << "it is not zero where they have no entry";
 }
 
-static void checkReduction(ReduceOp reduce) {
-  Dependencies::Variables variables = Dependencies().of(reduce);
+static void checkReduction(plan::Estimates &estimates, ReduceOp reduce) {
+  Dependencies::Variables variables = estimates.dependencies.of(reduce);
   variables.insert_range(reduce.getVariables());
-  if (plan::isRare(reduce) || plan::Estimates().density(reduce.getTerm().getWhere()) < 1 ||
-      plan::Estimates().density(reduce->getParentOfType<ComputeOp>().getStore().getWhere()) < 1)
+  if (plan::isRare(reduce) || estimates.density(reduce.getTerm().getWhere()) < 1 ||
+      estimates.density(reduce->getParentOfType<ComputeOp>().getStore().getWhere()) < 1)
     return;
-  Values span = sparseSpan(reduce, variables);
+  Values span = sparseSpan(estimates.dependencies, reduce, variables);
   if (plan::pointCount(span) <= plan::kHugeCells)
     return;
   Names names(reduce->getParentOfType<func::FuncOp>());
@@ -81,8 +80,9 @@ namespace {
 
 struct WarnOfDenseWorkPass : impl::WarnOfDenseWorkBase<WarnOfDenseWorkPass> {
   void runOnOperation() override {
-    getOperation().walk(checkResult);
-    getOperation().walk(checkReduction);
+    plan::Estimates estimates;
+    getOperation().walk([&](ComputeOp kernel) { checkResult(estimates, kernel); });
+    getOperation().walk([&](ReduceOp reduce) { checkReduction(estimates, reduce); });
     markAllAnalysesPreserved();
   }
 };

@@ -35,6 +35,12 @@ Value Builder::number(Type type, int64_t value) {
   return make<arith::ConstantOp>(scalar);
 }
 
+Value Builder::doubleOf(double value) { return make<arith::ConstantOp>(getF64FloatAttr(value)); }
+
+Value Builder::toDouble(Value index) {
+  return fold<arith::SIToFPOp>(getF64Type(), fold<arith::IndexCastOp>(getI64Type(), index));
+}
+
 Value Builder::add(Value left, Value right) { return fold<arith::AddIOp>(left, right); }
 Value Builder::subtract(Value left, Value right) { return fold<arith::SubIOp>(left, right); }
 Value Builder::multiply(Value left, Value right) { return fold<arith::MulIOp>(left, right); }
@@ -147,6 +153,11 @@ ReduceOp Builder::reduceWhere(ValueRange extents, ValueRange inits, EntryBody bo
 Values Builder::reduce(ValueRange extents, ValueRange inits, Body body, Combiner combiner) {
   auto entry = [&](ValueRange variables) { return Entry{.values = body(variables)}; };
   return reduceWhere(extents, inits, entry, combiner).getValues();
+}
+
+Value Builder::reduceAlone(ValueRange extents, Value init, Body body, Combiner combiner) {
+  ComputeOp kernel = map({}, [&](ValueRange) { return reduce(extents, init, body, combiner); });
+  return read(kernel.getResult(0), {});
 }
 
 Values Builder::forLoop(Value begin, Value end, Value step, ValueRange carried, Step body) {

@@ -29,6 +29,8 @@ public:
   /// A constant of any scalar or vector type.
   mlir::Value number(mlir::Type type, int64_t value);
   mlir::Value zero(mlir::Type type) { return number(type, 0); }
+  mlir::Value doubleOf(double value);
+  mlir::Value toDouble(mlir::Value index);
 
   // Signed arithmetic on indices and integers.
   mlir::Value add(mlir::Value left, mlir::Value right);
@@ -77,6 +79,8 @@ public:
   ReduceOp reduceWhere(mlir::ValueRange extents, mlir::ValueRange inits, EntryBody body,
                        Combiner combiner);
   Values reduce(mlir::ValueRange extents, mlir::ValueRange inits, Body body, Combiner combiner);
+  /// A reduction to one scalar, as a kernel of its own.
+  mlir::Value reduceAlone(mlir::ValueRange extents, mlir::Value init, Body body, Combiner combiner);
 
   using Step = llvm::function_ref<Values(mlir::Value variable, mlir::ValueRange carried)>;
   Values forLoop(mlir::Value begin, mlir::Value end, mlir::Value step, mlir::ValueRange carried,

@@ -20,6 +20,12 @@ public:
   mlir::Value identity(Builder &builder) const;
   /// Of scalars or of vectors.
   mlir::Value combine(Builder &builder, mlir::Value earlier, mlir::Value later) const;
+  /// The same as a `Builder::Combiner`.
+  auto combiner(Builder &builder) const {
+    return [this, &builder](mlir::ValueRange earlier, mlir::ValueRange later) {
+      return Values{combine(builder, earlier[0], later[0])};
+    };
+  }
 
 private:
   Monoid(mlir::Operation *op, mlir::Attribute neutral)

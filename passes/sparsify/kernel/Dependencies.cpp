@@ -22,6 +22,11 @@ Value extentOf(Value variable) {
   return Nest::of(variable)->getOperand(cast<BlockArgument>(variable).getArgNumber());
 }
 
+size_t dimensionOf(ComputeOp map, Value variable) {
+  OperandRange coordinates = map.getStore().getCoordinates();
+  return llvm::find(coordinates, variable) - coordinates.begin();
+}
+
 bool isFollowed(Value variable) {
   return llvm::any_of(variable.getUsers(), [](Operation *user) {
     if (std::optional reference = Reference::of(user))

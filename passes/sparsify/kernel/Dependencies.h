@@ -32,6 +32,8 @@ private:
 
 bool isVariable(mlir::Value value);
 mlir::Value extentOf(mlir::Value variable);
+/// The dimension of a map's results that one of its variables runs over.
+size_t dimensionOf(ComputeOp map, mlir::Value variable);
 
 /// Whether a sparse reference or a band depends on a variable, so that its loop
 /// cannot run on vectors and its place in the order matters.

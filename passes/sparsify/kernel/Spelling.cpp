@@ -20,4 +20,11 @@ std::string describeLevels(FormatAttr format) {
   return StringRef(text).slice(text.find('['), text.find(']') + 1).str();
 }
 
+std::string describeSizes(llvm::ArrayRef<int64_t> shape) {
+  auto sizes = llvm::map_to_vector(shape, [](int64_t size) {
+    return mlir::ShapedType::isDynamic(size) ? "?" : std::to_string(size);
+  });
+  return llvm::join(sizes, " x ");
+}
+
 } // namespace spcc::kernel

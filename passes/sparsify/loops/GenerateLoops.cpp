@@ -27,7 +27,7 @@ static Values lowerProcedure(TileBuilder &builder, ProcedureOp procedure) {
   }
   Value lines = procedure.getLines();
   Value cycles =
-      builder.fold<arith::MulFOp>(toDouble(builder, lines), toDouble(builder, procedure.getWork()));
+      builder.fold<arith::MulFOp>(builder.toDouble(lines), builder.toDouble(procedure.getWork()));
   Value chunks = isOneInteger(lines) ? lines : chunksForWork(builder, cycles, 1);
   inParallel(builder, chunks, [&](Value chunk, Value /*worker*/) {
     Share share = evenShare(builder, lines, 1, chunk, chunks);

@@ -31,14 +31,12 @@ public:
     if (!bound)
       return nullptr;
     double most = APFloat::getLargest(type.getFloatSemantics()).convertToDouble();
-    Value fits = builder.fold<arith::CmpFOp>(arith::CmpFPredicate::OLT, bound, constant(most / 2));
-    return known[value] = builder.select(fits, bound, constant(kInfinity));
+    Value fits =
+        builder.fold<arith::CmpFOp>(arith::CmpFPredicate::OLT, bound, builder.doubleOf(most / 2));
+    return known[value] = builder.select(fits, bound, builder.doubleOf(kInfinity));
   }
 
 private:
-  Value constant(double value) {
-    return builder.make<arith::ConstantOp>(builder.getF64FloatAttr(value));
-  }
   Value magnitude(Value value) {
     if (!value.getType().isF64())
       value = builder.fold<arith::ExtFOp>(builder.getF64Type(), value);
@@ -66,7 +64,7 @@ private:
     return TypeSwitch<Operation *, Value>(op)
         .Case<ReadOp, ReduceOp>([&](auto typed) { return ofOp(typed); })
         .Case<SIToFPOp, UIToFPOp>([&](Operation *) {
-          return constant(std::exp2(op->getOperand(0).getType().getIntOrFloatBitWidth()));
+          return builder.doubleOf(std::exp2(op->getOperand(0).getType().getIntOrFloatBitWidth()));
         })
         .Case<ExtFOp, TruncFOp, NegFOp, math::AbsFOp, math::TanhOp>(
             [&](Operation *) { return operand(0); })
@@ -94,7 +92,7 @@ private:
       return builder.fold<math::SqrtOp>(
           join<arith::MulFOp>(largestSquaredNorm(reduce, product.getLhs()),
                               largestSquaredNorm(reduce, product.getRhs())));
-    return join<arith::MulFOp>(of(term), constant(pointCount(reduce.getVariables())));
+    return join<arith::MulFOp>(of(term), builder.doubleOf(pointCount(reduce.getVariables())));
   }
 
   Value largestSquaredNorm(ReduceOp reduce, Value factor) {
@@ -130,7 +128,7 @@ private:
     double most = 0;
     for (const APFloat &number : elements)
       most = std::max(most, number.isNaN() ? kInfinity : std::abs(number.convertToDouble()));
-    return constant(most);
+    return builder.doubleOf(most);
   }
 
   /// Of terms that are not negative, by a kernel of its own.
@@ -138,9 +136,7 @@ private:
     auto larger = [&](ValueRange a, ValueRange b) {
       return Values{builder.fold<arith::MaximumFOp>(a[0], b[0])};
     };
-    ComputeOp scan = builder.map(
-        {}, [&](ValueRange) { return builder.reduce(extents, builder.zero(type), term, larger); });
-    return magnitude(builder.read(scan.getResult(0), {}));
+    return magnitude(builder.reduceAlone(extents, builder.zero(type), term, larger));
   }
 
   Builder &builder;

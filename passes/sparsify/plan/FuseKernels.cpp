@@ -161,9 +161,8 @@ private:
       return false;
     if (map.getVariables().empty() || reader.getVariables().empty())
       return map.getVariables().empty() && reader.getVariables().empty();
-    OperandRange own = map.getStore().getCoordinates();
     Value ownLanes = cheapestLanes(map);
-    size_t last = llvm::find(own, ownLanes ? ownLanes : map.getVariables().back()) - own.begin();
+    size_t last = dimensionOf(map, ownLanes ? ownLanes : map.getVariables().back());
     Value lanes = site->getOperand(1 + last);
     if (lanes == reader.getVariables().back())
       return !hasReduction(reader);

@@ -91,7 +91,7 @@ private:
     if (!bound)
       return false;
     builder.setInsertionPoint(map);
-    Value limit = builder.make<arith::ConstantOp>(builder.getF64FloatAttr(swampedBy(vast)));
+    Value limit = builder.doubleOf(swampedBy(vast));
     Value gate = builder.fold<arith::CmpFOp>(arith::CmpFPredicate::UGE, bound, limit);
     builder.setInsertionPointAfter(sum);
     add(sum, split, gate, split.background);

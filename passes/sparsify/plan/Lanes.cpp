@@ -20,11 +20,6 @@ static SmallVector<ReadOp> gathers(Operation *root, Value lanes) {
   });
 }
 
-static size_t dimensionOf(ComputeOp map, Value variable) {
-  OperandRange coordinates = map.getStore().getCoordinates();
-  return llvm::find(coordinates, variable) - coordinates.begin();
-}
-
 static bool storesAcrossRows(ComputeOp map, Value variable) {
   return llvm::any_of(map.getStore().getCoordinates().drop_front(dimensionOf(map, variable) + 1),
                       isVariable);

@@ -54,10 +54,9 @@ void convertOperands(ComputeOp kernel) {
 static FormatAttr sharedFormat(ComputeOp map, StoredOp pattern) {
   FormatAttr format = formatOf(pattern.getTensor().getType());
   SmallVector<Level> levels(format.getLevels());
-  OperandRange own = map.getStore().getCoordinates();
   for (Level &level : levels)
-    level.dimension = static_cast<int32_t>(
-        llvm::find(own, pattern.getCoordinates()[level.dimension]) - own.begin());
+    level.dimension =
+        static_cast<int32_t>(dimensionOf(map, pattern.getCoordinates()[level.dimension]));
   return FormatAttr::get(map.getContext(), levels, format.getPositionWidth(),
                          format.getCoordinateWidth());
 }

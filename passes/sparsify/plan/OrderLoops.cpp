@@ -57,7 +57,7 @@ public:
     values = scatter(
         takesInit ? init : monoid.identity(builder),
         [&](Copier &copy) { return copy(reduce.getTerm().getValues()[0]); },
-        [&](ValueRange a, ValueRange b) { return Values{monoid.combine(builder, a[0], b[0])}; });
+        monoid.combiner(builder));
   }
 
   /// In the map's own order it can only lose: a reduction keeps its sums in registers.

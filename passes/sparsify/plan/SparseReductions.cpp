@@ -50,8 +50,7 @@ private:
 
   Value toFloat(Value number, Type target) {
     if (number.getType().isIndex())
-      return builder.fold<arith::SIToFPOp>(
-          target, builder.fold<arith::IndexCastOp>(builder.getI64Type(), number));
+      number = builder.toDouble(number);
     return target.isF64() ? number : builder.fold<arith::TruncFOp>(target, number);
   }
 
@@ -101,9 +100,8 @@ private:
       return Builder::Entry{.values = {productOf(builder, type, copy.all(factors))},
                             .where = where ? copy(where) : nullptr};
     };
-    return builder.reduceWhere(
-        reduce.getExtents(), monoid.identity(builder), entry,
-        [&](ValueRange a, ValueRange b) { return Values{monoid.combine(builder, a[0], b[0])}; });
+    return builder.reduceWhere(reduce.getExtents(), monoid.identity(builder), entry,
+                               monoid.combiner(builder));
   }
 
   Value orAsWritten(Value isRight, function_ref<Value()> quick) {

@@ -24,12 +24,8 @@ bool Speculation::areCheapToScan(ValueRange values) {
 }
 
 Value Speculation::allOf(ValueRange extents, Builder::Body holds) {
-  auto all = [&](ValueRange) {
-    return builder.reduce(extents, builder.boolean(true), holds, [&](ValueRange a, ValueRange b) {
-      return Values{builder.both(a[0], b[0])};
-    });
-  };
-  return builder.read(builder.map({}, all).getResult(0), {});
+  auto both = [&](ValueRange a, ValueRange b) { return Values{builder.both(a[0], b[0])}; };
+  return builder.reduceAlone(extents, builder.boolean(true), holds, both);
 }
 
 Value Speculation::everywhere(Value condition) {

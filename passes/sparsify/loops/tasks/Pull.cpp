@@ -54,9 +54,8 @@ ComputeOp buildPull(kernel::Builder &builder, ComputeOp scatter) {
           .map(stored.getTensor(), columns);
       return kernel::Builder::Entry{.values = copy.all(store.getValues()), .where = copy(stored)};
     };
-    ReduceOp sum = builder.reduceWhere(
-        extents.front(), scatter.getInits(), term,
-        [&](ValueRange a, ValueRange b) { return Values{monoid.combine(builder, a[0], b[0])}; });
+    ReduceOp sum =
+        builder.reduceWhere(extents.front(), scatter.getInits(), term, monoid.combiner(builder));
     return kernel::Builder::Entry{sum.getValues(), plan::Copier(builder, scatter)
                                                        .map(variables.drop_front(), outer)
                                                        .all(store.getCoordinates())};

@@ -59,9 +59,8 @@ void RowVisit::add(std::unique_ptr<Stage> stage) {
   stage->sink->prepare(nullptr);
   Values results = stage->sink->finish();
   kernel->replaceAllUsesWith(results);
-  OperandRange cell = kernel.getStore().getCoordinates();
   for (Value result : results)
-    rowDimensions[result] = llvm::find(cell, rowOf(*stage)) - cell.begin();
+    rowDimensions[result] = dimensionOf(kernel, rowOf(*stage));
   pattern = pattern ? pattern : patternOf(*stage);
   stages.push_back(std::move(stage));
 }
@@ -75,8 +74,8 @@ bool RowVisit::isNeededBy(Operation *op) const {
 
 /// What a row costs, in entries.
 Value RowVisit::rowWork(ValueRange cycles, Value rows) {
-  Value dense = doubleOf(builder, 0);
-  Value sparse = doubleOf(builder, 1);
+  Value dense = builder.doubleOf(0);
+  Value sparse = builder.doubleOf(1);
   for (auto [stage, own] : llvm::zip(stages, cycles)) {
     Value &total = patternOf(*stage) ? sparse : dense;
     total = builder.fold<arith::AddFOp>(total, own);
@@ -85,7 +84,7 @@ Value RowVisit::rowWork(ValueRange cycles, Value rows) {
       builder.divide(builder.make<ValueCountOp>(pattern), builder.maximum(rows, builder.index(1)));
   Value own = builder.index(rt::kEntriesPerRow);
   Value added = builder.fold<arith::MulFOp>(builder.fold<arith::DivFOp>(dense, sparse),
-                                            toDouble(builder, builder.add(meanLength, own)));
+                                            builder.toDouble(builder.add(meanLength, own)));
   return builder.add(own, fromDouble(builder, added, /*most=*/1 << 16));
 }
 

@@ -14,16 +14,8 @@ constexpr double kCyclesPerChunk = 6000;
 /// What a loop costs to start and end, mostly in a mispredicted branch.
 constexpr double kCyclesPerLoop = 8;
 
-Value doubleOf(TileBuilder &builder, double value) {
-  return builder.make<arith::ConstantOp>(builder.getF64FloatAttr(value));
-}
-
-Value toDouble(TileBuilder &builder, Value index) {
-  return builder.fold<arith::SIToFPOp>(builder.getF64Type(), builder.toInteger(index));
-}
-
 Value fromDouble(TileBuilder &builder, Value number, double most) {
-  number = builder.fold<arith::MinNumFOp>(number, doubleOf(builder, most));
+  number = builder.fold<arith::MinNumFOp>(number, builder.doubleOf(most));
   return builder.fold<arith::IndexCastOp>(
       builder.getIndexType(), builder.fold<arith::FPToSIOp>(builder.getI64Type(), number));
 }
@@ -60,7 +52,7 @@ public:
   }
 
 private:
-  Value constant(double value) { return doubleOf(builder, value); }
+  Value constant(double value) { return builder.doubleOf(value); }
   Value times(Value left, Value right) { return builder.fold<arith::MulFOp>(left, right); }
   Value plus(Value left, Value right) { return builder.fold<arith::AddFOp>(left, right); }
   Value over(Value left, Value right) {
@@ -70,7 +62,7 @@ private:
     // An extent that the kernel itself computes is not known yet.
     Value size = extentOf(variable);
     return schedule.kernel.getBody().isAncestor(size.getParentRegion()) ? constant(16)
-                                                                        : toDouble(builder, size);
+                                                                        : builder.toDouble(size);
   }
 
   /// A reduction stands outside the innermost loops that it does not depend on.
@@ -89,8 +81,8 @@ private:
     if (auto stored = dyn_cast_if_present<StoredOp>(op)) {
       Value cells = constant(1);
       for (Value size : builder.sizes(stored.getTensor()))
-        cells = times(cells, toDouble(builder, size));
-      return over(toDouble(builder, builder.make<ValueCountOp>(stored.getTensor())), cells);
+        cells = times(cells, builder.toDouble(size));
+      return over(builder.toDouble(builder.make<ValueCountOp>(stored.getTensor())), cells);
     }
     if (auto band = dyn_cast_if_present<BandOp>(op); band && isVariable(band.getColumn()))
       return builder.fold<arith::MinNumFOp>(
@@ -124,7 +116,7 @@ private:
 } // namespace
 
 Value chunksForWork(TileBuilder &builder, Value cycles, int64_t chunksPerWorker) {
-  Value perCycle = doubleOf(builder, 1 / kCyclesPerChunk);
+  Value perCycle = builder.doubleOf(1 / kCyclesPerChunk);
   Value worth = fromDouble(builder, builder.fold<arith::MulFOp>(cycles, perCycle), /*most=*/1e9);
   if (getConstantIntValue(worth).value_or(2) < 2)
     return builder.index(1);
@@ -135,7 +127,7 @@ Value chunksForWork(TileBuilder &builder, Value cycles, int64_t chunksPerWorker)
 }
 
 Value cyclesOf(TileBuilder &builder, Schedule &schedule, Nest nest) {
-  Value once = doubleOf(builder, 1);
+  Value once = builder.doubleOf(1);
   return WorkEstimate(builder, schedule).cycles(nest, once, {});
 }
 

@@ -34,8 +34,6 @@ void inParallel(TileBuilder &builder, mlir::Value chunks,
                 llvm::function_ref<void(mlir::Value chunk, mlir::Value worker)> task);
 
 // Work is estimated in doubles, since a nest may have more than 2^64 points.
-mlir::Value doubleOf(TileBuilder &builder, double value);
-mlir::Value toDouble(TileBuilder &builder, mlir::Value index);
 mlir::Value fromDouble(TileBuilder &builder, mlir::Value number, double most);
 
 } // namespace spcc::loops
