@@ -172,6 +172,11 @@ spcc_tensor *spcc_rt_writable(Context *context, const spcc_tensor_type *type, co
 spcc_tensor *spcc_rt_convert(Context *context, const spcc_tensor_type *type, spcc_tensor *source,
                              int64_t result);
 
+/// A sparse tensor with the entries of `count` others, as `kernel.place` describes it.
+spcc_tensor *spcc_rt_place(Context *context, const spcc_tensor_type *type, const int64_t *sizes,
+                           int64_t count, const spcc_tensor *const *parts, const int64_t *offsets,
+                           int64_t result);
+
 spcc_tensor *spcc_rt_constant(Context *context, const Constant *constant);
 
 /// Makes the context the owner of a tensor, or frees on failure a COO, that

@@ -7,6 +7,7 @@ set(core
   call/Context.cpp
   call/Cpu.cpp
   call/Pack.cpp
+  call/Place.cpp
   call/RunBuilder.cpp
   call/SortRow.cpp
   call/Unite.cpp

@@ -116,8 +116,8 @@ private:
 
   std::optional<Values> lower(Operation *op) {
     return TypeSwitch<Operation *, std::optional<Values>>(op)
-        .Case<AllocOp, WritableOp, ConstantOp, ConvertOp, SizeOp, ValueCountOp, PositionsOp,
-              CoordinatesOp>([&](auto typed) { return Values{lower(typed)}; })
+        .Case<AllocOp, WritableOp, ConstantOp, ConvertOp, PlaceOp, SizeOp, ValueCountOp,
+              PositionsOp, CoordinatesOp>([&](auto typed) { return Values{lower(typed)}; })
         .Case<RoutineOp, RequireOp, func::ReturnOp>([&](auto typed) { return lower(typed); })
         .Case([&](OwnOp typed) { return Values{own(typed.getType(), typed.getHandle())}; })
         .Case([&](ValuesOp typed) { return Values{part(typed.getTensor(), 1)}; })
@@ -166,6 +166,14 @@ private:
                      {builder.descriptor(op.getType()),
                       builder.number(builder.getI32Type(), SPCC_SPARSE_TO_SPARSE), source});
     return own(op.getType(), builder.call("spcc_rt_adopt", pointer, {context, converted}));
+  }
+
+  Value lower(PlaceOp op) {
+    Values parts = llvm::map_to_vector(op.getParts(), [&](Value part) { return ownerOf(part); });
+    return make("spcc_rt_place", op.getType(),
+                {builder.words(op.getSizes()), builder.index(std::ssize(parts)),
+                 builder.words(parts), builder.words(op.getOffsets()),
+                 builder.index(resultNumberOf(op))});
   }
 
   Value lower(SizeOp op) {

@@ -4,8 +4,8 @@
 
 namespace spcc::rt {
 
-void copyIndices(Indices target, Indices source, int64_t count) {
-  if (target.width == source.width && target.stride == 1 && source.stride == 1)
+void copyIndices(Indices target, Indices source, int64_t count, uint64_t shift) {
+  if (shift == 0 && target.width == source.width && target.stride == 1 && source.stride == 1)
     return copyBytes(target.data, source.data, count * (source.width / 8));
   forEachRange(count, [&](int64_t begin, int64_t end) {
     withIndexType(target.width, [&]<typename To>(To) {
@@ -13,7 +13,7 @@ void copyIndices(Indices target, Indices source, int64_t count) {
         auto *to = static_cast<To *>(target.data);
         const auto *from = static_cast<const From *>(source.data);
         for (int64_t i = begin, toStride = target.stride, fromStride = source.stride; i < end; ++i)
-          to[i * toStride] = from[i * fromStride];
+          to[i * toStride] = from[i * fromStride] + shift;
       });
     });
   });

@@ -47,8 +47,8 @@ struct Indices {
   int32_t stride;
 };
 
-/// Truncates what does not fit.
-void copyIndices(Indices target, Indices source, int64_t count);
+/// Adds `shift` to each, and truncates what does not fit.
+void copyIndices(Indices target, Indices source, int64_t count, uint64_t shift = 0);
 
 /// 0 if there are none.
 uint64_t maximum(Indices indices, int64_t count);

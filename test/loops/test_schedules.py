@@ -118,6 +118,14 @@ class Model:
     def transpose(self, a, order):
         return self.op(f"transpose {a}, dims = {order}", [a], self.arrays[a].transpose(order))
 
+    def concatenate(self, axis, *names):
+        arrays = [self.arrays[name] for name in names]
+        if sparse.issparse(arrays[0]):
+            array = (sparse.hstack if axis else sparse.vstack)(arrays, "csr")
+        else:
+            array = np.concatenate(arrays, axis)
+        return self.op(f"concatenate {', '.join(names)}, dim = {axis}", names, array)
+
     def fold(self, kind, a, axis):
         terms = self.arrays[a]
         array = terms.sum(axis, terms.dtype) if kind == "add" else terms.max(axis, initial=0)
@@ -328,6 +336,37 @@ class Schedules(unittest.TestCase):
                 for part in (cells[:600], cells[300:])
             )
             model.give(model.binary("add", model.argument(a), model.argument(b), a + b))
+        self.check(model, SETTINGS[:1])
+
+    def test_matrices_of_blocks(self):
+        for is_dynamic in False, True:
+            model = Model(is_dynamic)
+            for dtype, forms in [
+                (np.float32, ["csr"] * 4),
+                (np.float64, ["csc"] * 4),
+                (np.int8, ["coo", "csc", "dcsr", "bsr2x3"]),
+            ]:
+                shapes = (900, 700, 40), (900, 301, 5), (411, 401, 90), (411, 600, 2)
+                blocks = [matrix(*shape, dtype) for shape in shapes]
+                a, b, c, d = map(model.argument, blocks, forms)
+                doubled = model.binary("add", b, b, 2 * blocks[1])
+                rows = model.concatenate(1, a, doubled), model.concatenate(1, c, d)
+                whole = model.concatenate(0, *rows)
+                model.give(model.concatenate(0, a, a, a), whole)
+                model.give(model.dot(whole, model.argument(dense(1001, dtype=dtype))))
+            self.check(model, SETTINGS[:1])
+
+    def test_tensors_side_by_side(self):
+        model = Model()
+        cells = matrix(7 * 300, 200, 30).toarray().reshape(7, 300, 200)
+        a, zero = model.argument(cells), model.constant(np.float32(0))
+        levels = "(i, j, k) -> (i : dense, j : dense, k : compressed)"
+        model.flags += ["--sparse", f"0=#sparse_tensor.encoding<{{ map = {levels} }}>"]
+        edges = "low = [1, 20, 3], high = [2, 0, 9], interior = [0, 0, 0]"
+        padded = np.pad(cells, [(1, 2), (20, 0), (3, 9)])
+        model.give(model.op(f"pad {a}, {zero}, {edges}", [a, zero], padded))
+        for axis in range(3):
+            model.give(model.concatenate(axis, a, model.splat(np.float32(0), cells.shape), a))
         self.check(model, SETTINGS[:1])
 
     def test_sparse_products_sort_rows_of_each_length(self):

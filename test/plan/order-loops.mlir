@@ -31,6 +31,22 @@ func.func @a_loop_converts_once(%a: !A, %v: !V, %trips: tensor<i32>) -> !V {
   return %r#1 : !V
 }
 
+// CHECK-LABEL: @blocks_are_copied_once
+// CHECK-NOT: {{kernel|conversion|side by side}}
+// CHECK: CSR (operands side by side
+// CHECK-NEXT: cost: nnz(arg0) + nnz(arg1) + nnz(arg1)
+// CHECK-NOT: {{kernel|conversion|side by side}}
+!Wide = tensor<100000x200000xf32>
+func.func @blocks_are_copied_once(%a: !A, %b: !A) -> tensor<200000x200000xf32, #CSR> {
+  %zero = stablehlo.constant dense<0.0> : tensor<f32>
+  %top = stablehlo.concatenate %a, %b, dim = 1 : (!A, !A) -> !Wide
+  %bottom = stablehlo.pad %b, %zero, low = [0, 100000], high = [0, 0], interior = [0, 0]
+    : (!A, tensor<f32>) -> !Wide
+  %all = stablehlo.concatenate %top, %bottom, dim = 0
+    : (!Wide, !Wide) -> tensor<200000x200000xf32, #CSR>
+  return %all : tensor<200000x200000xf32, #CSR>
+}
+
 // CHECK-LABEL: @sparse_product_goes_by_rows
 // CHECK-NOT: conversion
 // CHECK: loops: i < 100000, j in arg0, k in arg1

@@ -59,7 +59,7 @@ private:
   void print(Region &region) {
     for (Operation *op : llvm::to_vector(llvm::make_pointer_range(region.getOps())))
       TypeSwitch<Operation *>(op)
-          .Case<ComputeOp, ConvertOp, ProcedureOp, scf::WhileOp, scf::IfOp>(
+          .Case<ComputeOp, ConvertOp, PlaceOp, ProcedureOp, scf::WhileOp, scf::IfOp>(
               [&](auto typed) { print(typed); })
           .Case([&](ConstantOp) { heading(op, "constant"); })
           .Case([&](RoutineOp) { heading(op, "runtime routine"); });
@@ -97,6 +97,13 @@ private:
   void print(ConvertOp convert) {
     heading(convert, "conversion");
     line(1) << "cost: nnz(" << names.tensor(convert.getSource()) << ")\n";
+  }
+
+  void print(PlaceOp place) {
+    heading(place, "operands side by side");
+    auto entries = [&](Value part) { return "nnz(" + names.tensor(part) + ")"; };
+    line(1) << "cost: " << llvm::join(llvm::map_to_vector(place.getParts(), entries), " + ")
+            << '\n';
   }
 
   void print(ProcedureOp procedure) {

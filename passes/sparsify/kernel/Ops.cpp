@@ -85,6 +85,8 @@ OpFoldResult SizeOp::fold(FoldAdaptor /*adaptor*/) {
     return IntegerAttr::get(getType(), type.getDimSize(dimension));
   if (auto compute = getTensor().getDefiningOp<ComputeOp>())
     return compute.getSizes()[dimension];
+  if (auto place = getTensor().getDefiningOp<PlaceOp>())
+    return place.getSizes()[dimension];
   if (auto convert = getTensor().getDefiningOp<ConvertOp>()) {
     getTensorMutable().assign(convert.getSource());
     return getResult();

@@ -27,6 +27,9 @@ constexpr llvm::StringLiteral kCpuAttr = "kernel.cpu";
 
 /// On a scatter that never stores to one cell twice.
 constexpr llvm::StringLiteral kUniqueAttr = "unique";
+/// On a map that selects each of its reads just where that is in range, and whose reads would do as
+/// the parts of a `kernel.place`.
+constexpr llvm::StringLiteral kPlacesAttr = "places";
 
 /// On a reduction or kernel that only unusual values reach, such as Inf.
 constexpr llvm::StringLiteral kRareAttr = "rare";

@@ -171,6 +171,20 @@ def Kernel_ConvertOp : Kernel_Op<"convert", [Pure]> {
   let assemblyFormat = "$source attr-dict `:` type($source) `to` type($result)";
 }
 
+def Kernel_PlaceOp : Kernel_Op<"place", [Pure, AttrSizedOperandSegments]> {
+  let summary = "Sparse tensors side by side in a larger one, as a concatenation or a padding has them";
+  let description = [{
+    `offsets` has the coordinates of each part's first cell in turn. The parts
+    lie inside `sizes` and do not overlap, and those that one line of cells goes
+    through come in its order. All formats are free.
+  }];
+  let arguments = (ins Variadic<AnyRankedTensor>:$parts, Variadic<Index>:$offsets, Variadic<Index>:$sizes);
+  let results = (outs AnyRankedTensor:$result);
+  let assemblyFormat = [{
+    $parts `at` `[` $offsets `]` `into` `[` $sizes `]` attr-dict `:` functional-type($parts, $result)
+  }];
+}
+
 def Kernel_RequireOp : Kernel_Op<"require"> {
   let summary = "Fails the call unless a condition holds";
   let description = [{

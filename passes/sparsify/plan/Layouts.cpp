@@ -18,11 +18,17 @@ static Values loopsAround(Operation *op) {
 }
 
 /// A dynamic dimension may be as long as the widest operand allows.
-static FormatAttr asWideAsOperands(FormatAttr format, RankedTensorType type, ComputeOp kernel) {
-  bool isWide = !type.hasStaticShape() && llvm::any_of(sparseReferences(kernel), [](Operation *op) {
-    return formatOf(op->getOperand(0).getType()).getCoordinateWidth() == 64;
+static FormatAttr asWideAs(FormatAttr format, RankedTensorType type, ValueRange operands) {
+  bool isWide = !type.hasStaticShape() && llvm::any_of(operands, [](Value operand) {
+    return formatOf(operand.getType()).getCoordinateWidth() == 64;
   });
   return isWide ? FormatAttr::get(type.getContext(), format.getLevels(), 64, 64) : format;
+}
+
+static FormatAttr asWideAsOperands(FormatAttr format, RankedTensorType type, ComputeOp kernel) {
+  return asWideAs(format, type, llvm::map_to_vector(sparseReferences(kernel), [](Operation *op) {
+                    return op->getOperand(0);
+                  }));
 }
 
 void convertOperands(ComputeOp kernel) {
@@ -81,6 +87,17 @@ void chooseResultFormat(ComputeOp kernel) {
             (isRows(wanted) && dimensionOrder(wanted) == order)))
     format = wanted;
   result.setType(type.cloneWithEncoding(format));
+}
+
+void chooseResultFormat(PlaceOp place) {
+  RankedTensorType type = place.getType();
+  llvm::SmallSetVector<unsigned, 4> order;
+  order.insert_range(dimensionOrder(formatOf(place.getParts().front().getType())));
+  FormatAttr format = wantedFormat(place);
+  if (!format)
+    format =
+        asWideAs(usualFormat(type, order.getArrayRef(), entryCount(place)), type, place.getParts());
+  place.getResult().setType(type.cloneWithEncoding(format));
 }
 
 } // namespace spcc::plan

@@ -10,5 +10,6 @@ namespace spcc::plan {
 void convertOperands(kernel::ComputeOp kernel);
 
 void chooseResultFormat(kernel::ComputeOp kernel);
+void chooseResultFormat(kernel::PlaceOp place);
 
 } // namespace spcc::plan

@@ -202,7 +202,17 @@ namespace {
 
 struct OrderLoopsPass : impl::OrderLoopsBase<OrderLoopsPass> {
   void runOnOperation() override {
-    llvm::for_each(collect<ComputeOp>(getOperation()), plan);
+    SmallVector<Operation *> makers;
+    getOperation().walk([&](Operation *op) {
+      if (isa<ComputeOp, PlaceOp>(op))
+        makers.push_back(op);
+    });
+    for (Operation *op : makers) {
+      if (auto place = dyn_cast<PlaceOp>(op))
+        chooseResultFormat(place);
+      else
+        plan(cast<ComputeOp>(op));
+    }
     getOperation().walk([](ConvertOp convert) {
       if (convert.getSource().getType() == convert.getType())
         convert.replaceAllUsesWith(convert.getSource());

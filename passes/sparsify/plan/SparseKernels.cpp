@@ -6,6 +6,7 @@
 #include "passes/sparsify/plan/FreeOperands.h"
 #include "passes/sparsify/plan/Gates.h"
 #include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Placement.h"
 #include "passes/sparsify/plan/Reassociate.h"
 #include "passes/sparsify/plan/SparseReductions.h"
 #include "passes/sparsify/plan/SparseValues.h"
@@ -177,11 +178,16 @@ static void sparsifyScatter(Builder &builder, ComputeOp scatter) {
 void sparsify(ComputeOp kernel) {
   if (kernel->hasAttr(kStandInAttr) || isSparse(kernel.getResult(0)))
     return;
+  Builder builder(kernel.getLoc(), kernel);
+  if (Value placed = placeOperands(kernel)) {
+    standIn(builder, kernel, placed, builder.zero(getElementTypeOrSelf(placed)));
+    return eraseDeadCode(kernel);
+  }
   inlineFreeOperands(kernel);
   while (ComputeOp partial = reassociate(kernel))
     sparsify(partial);
   sparsifyConstantOperand(kernel);
-  Builder builder(kernel.getLoc(), kernel);
+  builder.setInsertionPoint(kernel);
   if (!kernel.isMap())
     sparsifyScatter(builder, kernel);
   else if (hasPatterns(kernel) && !isIndexArithmetic(kernel))

@@ -42,6 +42,17 @@ bool addsNothing(const Padding &padding) {
   return crops(padding.low) && crops(padding.high) && isConstantIntValue(padding.step, 1);
 }
 
+Value markAsPlacing(Importer &b, Value tensor) {
+  if (auto map = tensor.getDefiningOp<kernel::ComputeOp>())
+    map->setAttr(kernel::kPlacesAttr, b.getUnitAttr());
+  return tensor;
+}
+
+bool onlySurrounds(const Padding &padding) {
+  return getConstantIntValue(padding.low) >= 0 && getConstantIntValue(padding.high) >= 0 &&
+         isConstantIntValue(padding.step, 1);
+}
+
 Value padChecked(Importer &b, Value operand, Value filler, ValueRange lows, ValueRange highs,
                  ValueRange interiors) {
   SmallVector<Padding> paddings;
@@ -53,7 +64,8 @@ Value padChecked(Importer &b, Value operand, Value filler, ValueRange lows, Valu
                   " has interior padding {0} and a padded size of {1}; neither may be negative",
               {interiors[d], padded});
   }
-  return pad(b, operand, filler, paddings);
+  Value padded = pad(b, operand, filler, paddings);
+  return llvm::all_of(paddings, onlySurrounds) ? markAsPlacing(b, padded) : padded;
 }
 
 Value concatenate(Importer &b, ValueRange inputs, int64_t axis) {
@@ -75,7 +87,7 @@ Value concatenate(Importer &b, ValueRange inputs, int64_t axis) {
   }
   if (parts.size() <= 1)
     return parts.empty() ? inputs.front() : parts.front().tensor;
-  return b.tabulateOne(sizes, [&](ValueRange point) {
+  Value joined = b.tabulateOne(sizes, [&](ValueRange point) {
     Value result;
     for (const Part &part : llvm::reverse(parts)) {
       Values source(point);
@@ -85,6 +97,7 @@ Value concatenate(Importer &b, ValueRange inputs, int64_t axis) {
     }
     return result;
   });
+  return markAsPlacing(b, joined);
 }
 
 } // namespace
