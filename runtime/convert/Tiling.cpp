@@ -45,7 +45,17 @@ bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
   int bits = layout.columnBits;
   tiling = {std::clamp<int64_t>(kWindowBytes >> bits, 256, 4096), rows.length, rows.count, false};
   int64_t nearColumns = kNearBytes >> bits;
-  if (bits < kCacheLineBits || nearColumns == 0 || rows.length <= 2 * nearColumns)
+  if (bits < kCacheLineBits || nearColumns == 0 || 3 * rows.length <= 4 * nearColumns)
+    return true;
+
+  // Pieces this long gain even on what the CPU foresees, as the second cache has half the
+  // bandwidth.
+  int64_t panels = (rows.length + nearColumns - 1) / nearColumns;
+  if (layout.maySplitRows && rows.entries() / panels >= 2 * kShortestPiece * rows.count) {
+    tiling = {tiling.windowRows, (rows.length + panels - 1) / panels, panels * rows.count, false};
+    return true;
+  }
+  if (rows.length <= 2 * nearColumns)
     return true;
 
   // Distant columns may share a stamp, so that memory follows the entries.
@@ -60,7 +70,6 @@ bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
     return true;
 
   // Only rows that reach into most panels share the columns of each.
-  int64_t panels = (rows.length + nearColumns - 1) / nearColumns;
   bool isDense = layout.maySplitRows && rows.entries() >= kShortestPiece * panels * rows.count / 2;
   int64_t pieces = isDense ? countPieces(rows, nearColumns) : INT64_MAX;
   if (pieces <= rows.entries() / kShortestPiece)

@@ -22,6 +22,7 @@ target_sources(spcc_compiler PRIVATE
   sinks/Sink.cpp
   tasks/Pull.cpp
   tasks/RareCases.cpp
+  tasks/Reshapes.cpp
   tasks/RowVisit.cpp
   tasks/Stage.cpp
   tasks/Threads.cpp

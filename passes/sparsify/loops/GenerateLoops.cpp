@@ -2,6 +2,7 @@
 #include "passes/sparsify/loops/emit/ScalarOps.h"
 #include "passes/sparsify/loops/tasks/Pull.h"
 #include "passes/sparsify/loops/tasks/RareCases.h"
+#include "passes/sparsify/loops/tasks/Reshapes.h"
 #include "passes/sparsify/loops/tasks/RowVisit.h"
 #include "passes/sparsify/loops/tasks/Threads.h"
 #include "passes/sparsify/loops/tasks/Unions.h"
@@ -113,6 +114,10 @@ private:
 
   void lowerKernel(ComputeOp kernel) {
     at(kernel);
+    if (AllocOp reshaped = reshapedTensor(kernel)) {
+      visit.finish();
+      return replace(kernel, takeOver(kernel, reshaped));
+    }
     // Only `buffers` storage keeps the conversions of a frozen tensor.
     if (Value matrix = storage == Storage::Buffers ? pushedMatrix(kernel) : nullptr) {
       visit.finish();

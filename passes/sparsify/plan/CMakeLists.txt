@@ -5,4 +5,4 @@ target_sources(spcc_compiler PRIVATE
   OrderLoops.cpp Placement.cpp
   Products.cpp PropagateSparsity.cpp Reassociate.cpp Remap.cpp SparseControlFlow.cpp
   SparseKernels.cpp SparseReductions.cpp SparseSelections.cpp SparseValues.cpp Speculation.cpp
-  TrimLoops.cpp UnifySizes.cpp UnrollLoops.cpp)
+  TrimLoops.cpp Unfold.cpp UnifySizes.cpp UnrollLoops.cpp Weights.cpp Windows.cpp)

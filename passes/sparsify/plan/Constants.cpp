@@ -4,6 +4,8 @@
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/SparseValues.h"
+#include "passes/sparsify/plan/Unfold.h"
+#include "passes/sparsify/plan/Weights.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/Endian.h"
@@ -18,16 +20,9 @@ constexpr StringLiteral kDensityAttr = "density";
 
 // The densities up to which following entries beats dense vectors.
 constexpr double kDensestWeights = 0.42;
-/// With nothing to share an entry between, each costs a gather.
-constexpr double kDensestUnshared = 0.1;
+/// With few lanes to share an entry between, its loads cost as much as four dense weights.
+constexpr double kDensestUnshared = 0.25;
 constexpr int64_t kSmallest = 256;
-
-/// Null unless this is a dense constant of real numbers.
-static DenseElementsAttr elementsOf(Value tensor) {
-  auto constant = tensor.getDefiningOp<ConstantOp>();
-  auto elements = constant ? dyn_cast<DenseElementsAttr>(constant.getValue()) : nullptr;
-  return elements && elements.getElementType().isIntOrFloat() ? elements : nullptr;
-}
 
 /// Reads the bytes, since there may be hundreds of millions of elements.
 template <class Word> static int64_t countNonzeros(DenseElementsAttr elements) {
@@ -99,16 +94,29 @@ bool scalesSparseConstant(ComputeOp map) {
          });
 }
 
+/// Whether the constants beside this one are too many for the caches. Fetching them then takes
+/// longer than any arithmetic, and entries are fewer bytes.
+static bool outgrowCaches(Value constant) {
+  constexpr double kCacheBits = 8 << 24;
+  double bits = 0;
+  for (ConstantOp any : constant.getParentBlock()->getOps<ConstantOp>())
+    if (DenseElementsAttr elements = elementsOf(any); elements && !isSparse(any))
+      bits += cellCount(any.getType()) * elements.getElementType().getIntOrFloatBitWidth();
+  return bits > kCacheBits;
+}
+
 /// The density below which a read in a sum of products is worth following.
 static double limitAsWeights(ReadOp read, ReduceOp reduce) {
-  constexpr double kEnoughLanes = 8;
+  constexpr double kEnoughLanes = 5;
   std::optional monoid = Monoid::of(reduce.getCombiner());
   if (!monoid || !monoid->isSum())
     return 0;
   Dependencies dependencies;
   Dependencies::Variables sharing = dependencies.of(reduce);
   sharing.remove_if([&](Value variable) { return dependencies.has(read, variable); });
-  return pointCount(sharing.getArrayRef()) >= kEnoughLanes ? kDensestWeights : kDensestUnshared;
+  return pointCount(sharing.getArrayRef()) >= kEnoughLanes || outgrowCaches(read.getTensor())
+             ? kDensestWeights
+             : kDensestUnshared;
 }
 
 /// The same for a read that decides a select, whose result has work before or after it.
@@ -123,15 +131,19 @@ static double limitAsMask(ReadOp read, ComputeOp map) {
   return isMask && llvm::none_of(map->getUsers(), llvm::IsaPred<func::ReturnOp>) ? kDensestMask : 0;
 }
 
-void sparsifyConstantOperand(ComputeOp kernel) {
+static bool isDirect(ReadOp read) {
+  return llvm::all_of(read.getCoordinates(),
+                      [](Value c) { return isVariable(c) || isZeroInteger(c); });
+}
+
+ComputeOp sparsifyConstantOperand(ComputeOp kernel) {
   if (!kernel.isMap() || !sparseReferences(kernel).empty())
-    return;
+    return nullptr;
   ReadOp sparsest;
   double least = 1;
   for (ReadOp read : collect<ReadOp>(kernel)) {
     if (!elementsOf(read.getTensor()) || !isInPlainKernel(read) ||
-        !llvm::all_of(read.getCoordinates(),
-                      [](Value c) { return isVariable(c) || isZeroInteger(c); }))
+        !(isDirect(read) || isConstantView(read)))
       continue;
     auto reduce = read->getParentOfType<ReduceOp>();
     double limit = reduce ? limitAsWeights(read, reduce) : limitAsMask(read, kernel);
@@ -139,11 +151,19 @@ void sparsifyConstantOperand(ComputeOp kernel) {
       std::tie(sparsest, least) = std::pair(read, densityOf(read.getTensor()));
   }
   if (!sparsest)
-    return;
+    return nullptr;
+  if (ComputeOp product = unfoldProduct(sparsest, least))
+    return product;
+  if (!isDirect(sparsest)) {
+    layOutInPlace(sparsest, inMemoryOrder(sparsest.getResult()));
+    eraseDeadCode(kernel);
+    return sparsifyConstantOperand(kernel);
+  }
   Operation *dense = sparsest.getTensor().getDefiningOp();
   sparsest.getTensorMutable().assign(makeSparse(OpBuilder(dense).clone(*dense),
                                                 least * cellCount(dense->getResult(0).getType()),
                                                 /*isImplicit=*/false));
+  return nullptr;
 }
 
 } // namespace spcc::plan

@@ -12,6 +12,7 @@ bool scalesSparseConstant(kernel::ComputeOp map);
 
 /// Lets a kernel follow the nonzeros of a constant that it reads as weights or as a
 /// mask, where that is faster. The absent zeros stay ordinary ones.
-void sparsifyConstantOperand(kernel::ComputeOp kernel);
+/// If that takes a product of another shape, this returns its new kernel, which is still dense.
+kernel::ComputeOp sparsifyConstantOperand(kernel::ComputeOp kernel);
 
 } // namespace spcc::plan

@@ -21,11 +21,20 @@ constexpr double kRoundTrip = 3;
 constexpr size_t kLargestBody = 256;
 /// A sparse kernel does this many steps of a dense loop for each entry that it reads.
 constexpr double kTileWidth = 64;
+/// Enough values to fill vectors, and to repay a kernel of their own.
+constexpr double kManyRows = 64;
 
 static size_t opCount(Operation *root) {
   size_t count = 0;
   root->walk([&](Operation *) { ++count; });
   return count;
+}
+
+/// Whether a map's own body has such a function as `exp`, which is slow but for vectors.
+static bool hasFunction(ComputeOp map) {
+  return llvm::any_of(map.getBody().getOps(), [](Operation &op) {
+    return isa<math::MathDialect>(op.getDialect()) && !isa<math::AbsFOp>(op);
+  });
 }
 
 /// Keeps the first of the references to a kernel that are the same in one block.
@@ -79,6 +88,8 @@ public:
       return reads <= points;
     if (!isSparseMap && hasReduction(map) && reads > points / 4)
       return sites.size() == 1 && reads <= points && (points > kHugeCells || isEpilogue(sites[0]));
+    if (!isPressing && llvm::any_of(sites, [&](Operation *site) { return losesLanes(site); }))
+      return false;
     double work = isSparseMap ? sampledWork(map) : estimates.work(map);
     return reads * work <=
            (points * (work + (points > kHugeCells ? 16 * kRoundTrip : kRoundTrip))) + reads;
@@ -108,6 +119,14 @@ private:
                        opCount(map) + opCount(reader) <= (isPressing ? 8 : 1) * kLargestBody);
   }
 
+  /// A function of one value for each row would be computed in scalars, between the rows' loops.
+  bool losesLanes(Operation *site) {
+    auto reader = site->getParentOfType<ComputeOp>();
+    return !isSparseMap && hasFunction(map) && pointCount(map.getVariables()) >= kManyRows &&
+           reader && reader.getVariables().size() > map.getVariables().size() &&
+           !estimates.dependencies.has(site->getResult(0), reader.getVariables().back());
+  }
+
   bool isBesideRead(Operation *stored) {
     return llvm::any_of(map->getUsers(), [&](Operation *user) {
       return isa<ReadOp>(user) && user->getBlock() == stored->getBlock() &&
@@ -131,7 +150,8 @@ private:
   double evaluations(Operation *site) {
     const Dependencies::Variables &needed = estimates.dependencies.of(site);
     double count = 1;
-    bool isInside = false;
+    // The outermost op so far that runs the reference. It is hoisted as a whole.
+    Operation *hoisted = site;
     for (Operation *op = site->getParentOp(); op != map->getParentOp(); op = op->getParentOp()) {
       if (op->hasAttr(kRareAttr))
         return 0;
@@ -140,8 +160,9 @@ private:
         continue;
       Nest nest(op);
       Dependencies::Variables bound = estimates.dependencies.of(op);
+      bool isInside = false;
       for (Value variable : llvm::reverse(nest.variables())) {
-        isInside |= needed.contains(variable);
+        isInside |= estimates.dependencies.of(hoisted).contains(variable);
         if (!isInside)
           continue;
         bound.insert(variable);
@@ -149,6 +170,7 @@ private:
         count *= isTiled ? std::ceil(pointCount(variable) / kTileWidth) : pointCount(variable);
       }
       count *= isInside ? estimates.density(nest.where(), bound) : 1;
+      hoisted = isInside ? op : hoisted;
     }
     return count;
   }
@@ -165,9 +187,11 @@ private:
     size_t last = dimensionOf(map, ownLanes ? ownLanes : map.getVariables().back());
     Value lanes = site->getOperand(1 + last);
     if (lanes == reader.getVariables().back())
-      return !hasReduction(reader);
+      return !hasReduction(reader) && (!hasFunction(reader) || hasOwnLanes(map) ||
+                                       pointCount(map.getVariables()) < kManyRows);
+    // Short rows overlap in the CPU only if each waits for one reduction at a time.
     return map.getVariables().size() == 1 && lanes == reader.getVariables().front() &&
-           sparseReferences(map).empty();
+           sparseReferences(map).empty() && pointCount(reader.getVariables().back()) >= kTileWidth;
   }
 
   ComputeOp map;

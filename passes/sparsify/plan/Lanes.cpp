@@ -2,6 +2,7 @@
 
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Inline.h"
+#include "passes/sparsify/plan/Weights.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -25,6 +26,15 @@ static bool storesAcrossRows(ComputeOp map, Value variable) {
                       isVariable);
 }
 
+/// What the lanes past the end of each row cost, in cells that could be transposed meanwhile.
+static double idleCost(ComputeOp map, Value variable) {
+  constexpr double kLanes = 8;
+  constexpr double kWorkPerCell = 64;
+  double extent = std::max(pointCount(variable), 1.0);
+  double idle = (std::ceil(extent / kLanes) * kLanes / extent) - 1;
+  return idle * pointCount(map.getVariables()) * Estimates().work(map) / kWorkPerCell;
+}
+
 Value cheapestLanes(ComputeOp map) {
   constexpr double kGain = 2;
   Value best;
@@ -33,8 +43,9 @@ Value cheapestLanes(ComputeOp map) {
     if (isFollowed(variable) || (best && pointCount(variable) < 2 * kFewestLanes))
       continue;
     double cells = storesAcrossRows(map, variable) ? cellCount(map.getSizes()) : 0;
+    cells += idleCost(map, variable);
     for (ReadOp read : gathers(map, variable))
-      cells += cellCount(read.getTensor().getType());
+      cells += isConstantView(read) ? 0 : cellCount(read.getTensor().getType());
     if (!best || kGain * cells < least)
       std::tie(best, least) = std::pair(variable, cells);
   }
@@ -48,6 +59,11 @@ static bool isReused(ReadOp read) {
     if (isa<ComputeOp, ReduceOp>(op))
       points *= pointCount(Nest(op).variables()) * Estimates().density(Nest(op).where());
   return points >= kEnoughReuse * cellCount(read.getTensor().getType());
+}
+
+bool hasOwnLanes(ComputeOp map) {
+  Value lanes = cheapestLanes(map);
+  return lanes && llvm::all_of(gathers(map, lanes), isReused);
 }
 
 /// The variable that vectors will run along in a reduction, or null.
@@ -70,6 +86,10 @@ static Values toBack(Values values, size_t position) {
 }
 
 static void transposeOperand(ComputeOp kernel, ReadOp read, Value lanes) {
+  if (isConstantView(read)) {
+    Values variables = inLoopOrder(Dependencies().of(read.getResult()));
+    return layOutInPlace(read, toBack(variables, llvm::find(variables, lanes) - variables.begin()));
+  }
   Builder builder(kernel.getLoc(), kernel);
   Value tensor = read.getTensor();
   Values coordinates = read.getCoordinates();

@@ -1,10 +1,12 @@
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/plan/Background.h"
+#include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Lanes.h"
 #include "passes/sparsify/plan/Layouts.h"
 #include "passes/sparsify/plan/LoopOrder.h"
 #include "passes/sparsify/plan/Passes.h"
 #include "passes/sparsify/plan/SparseValues.h"
+#include "passes/sparsify/plan/Windows.h"
 
 #include "mlir/IR/Matchers.h"
 
@@ -16,14 +18,37 @@ namespace spcc::plan {
 #define GEN_PASS_DEF_ORDERLOOPS
 #include "passes/sparsify/plan/Passes.h.inc"
 
+/// As `patternSource`, but also through a map that repeats a pattern, as for each head of
+/// attention.
+static std::pair<Value, Values> firstPattern(Value tensor, ValueRange coordinates) {
+  auto [source, cell] = patternSource(tensor, coordinates);
+  ComputeOp map = mapOf(source);
+  auto stored = map ? map.getStore().getWhere().getDefiningOp<StoredOp>() : nullptr;
+  if (!stored || !llvm::all_of(stored.getCoordinates(), isVariable) ||
+      !llvm::all_of(cell, isVariable))
+    return {source, cell};
+  return firstPattern(stored.getTensor(),
+                      llvm::map_to_vector(stored.getCoordinates(), [&](Value variable) {
+                        return cell[dimensionOf(map, variable)];
+                      }));
+}
+
+/// Whether a `stored` could take a read's coordinates, and would make no loop depend on more.
+static bool isAtHand(ReadOp read, StoredOp stored) {
+  return llvm::all_of(read.getCoordinates(), [&](Value coordinate) {
+    return llvm::is_contained(stored.getCoordinates(), coordinate) ||
+           read->getBlock() == stored->getBlock();
+  });
+}
+
 /// Lets a `stored` use a tensor that the kernel reads anyway, if it has the same
 /// pattern. One conversion then serves both.
 static void preferReadPatterns(ComputeOp kernel) {
   for (StoredOp stored : collect<StoredOp>(kernel)) {
-    auto source = patternSource(stored.getTensor(), stored.getCoordinates());
+    auto source = firstPattern(stored.getTensor(), stored.getCoordinates());
     for (ReadOp read : collect<ReadOp>(kernel))
-      if (isSparse(read.getTensor()) &&
-          patternSource(read.getTensor(), read.getCoordinates()) == source) {
+      if (isSparse(read.getTensor()) && isAtHand(read, stored) &&
+          firstPattern(read.getTensor(), read.getCoordinates()) == source) {
         stored->setOperands(read->getOperands());
         break;
       }
@@ -70,6 +95,8 @@ public:
     return !std::ranges::is_partitioned(root, isOwn) &&
            order.cost + (isSparseResult ? 0 : cellCount(sizes) / 4) < cost;
   }
+  void skip(ComputeOp windows) { values = scatterFromEntries(values, windows); }
+
   void abandon() { values.erase(); }
 
   /// Returns the new kernels.
@@ -164,8 +191,11 @@ static void extractReductions(ComputeOp map) {
     if (!monoid || Estimates().density(reduce.getTerm().getWhere()) == 1 ||
         Dependencies().of(reduce).empty())
       continue;
+    ComputeOp windows = windowsOf(reduce);
     Extraction extraction(map, reduce, *monoid);
-    if (!mustExtract && !extraction.beats(cheapestOrder(map).cost)) {
+    if (windows) {
+      extraction.skip(windows);
+    } else if (!mustExtract && !extraction.beats(cheapestOrder(map).cost)) {
       extraction.abandon();
       continue;
     }

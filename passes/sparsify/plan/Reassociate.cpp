@@ -5,6 +5,7 @@
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Products.h"
+#include "passes/sparsify/plan/SparseValues.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -16,8 +17,6 @@ using namespace spcc::kernel;
 
 namespace spcc::plan {
 
-/// On a kernel that a swap made, so that no swap takes it apart again.
-constexpr StringLiteral kSwappedAttr = "swapped";
 /// How many scalings may stand between the two products.
 constexpr unsigned kDeepest = 4;
 
@@ -45,8 +44,9 @@ using Variables = Dependencies::Variables;
 /// They are copied into the outer sum's body, where they are dead code.
 class DoubleSum {
 public:
-  DoubleSum(ComputeOp map, ReduceOp outer)
-      : builder(map.getLoc(), outer.getTerm()), map(map), outer(outer) {}
+  /// The `settled` kernels are not taken apart.
+  DoubleSum(ComputeOp map, ReduceOp outer, ArrayRef<ComputeOp> settled)
+      : builder(map.getLoc(), outer.getTerm()), map(map), outer(outer), settled(settled) {}
 
   /// Whether there is an inner sum.
   bool flatten() {
@@ -75,7 +75,7 @@ public:
 
   /// The outer variables that are best summed first. None if the sums are best as written.
   Values cheaperFirst() {
-    constexpr double kGain = 1.5;
+    constexpr double kGain = 1.2;
     constexpr double kNegligible = 1 << 12;
     double best = (costAsWritten() - kNegligible) / kGain;
     SmallVector<Values> choices{Nest(outer).variables()};
@@ -99,7 +99,6 @@ public:
     ComputeOp partial = builder.map(extentsOf(builder, map, cell), [&](ValueRange point) {
       return Values{sumOver(summed, first, Copier(builder, map).map(cell, point))};
     });
-    partial->setAttr(kSwappedAttr, builder.getUnitAttr());
 
     builder.setInsertionPoint(inner.getTerm());
     rest.push_back(builder.read(partial.getResult(0), cell));
@@ -132,7 +131,7 @@ private:
   bool expand(Value factor, unsigned depth) {
     auto read = factor.getDefiningOp<ReadOp>();
     ComputeOp source = read && !read.getGuarded() ? mapOf(read.getTensor()) : nullptr;
-    if (!source || source.getNumResults() != 1 || source->hasAttr(kSwappedAttr) ||
+    if (!source || source.getNumResults() != 1 || llvm::is_contained(settled, source) ||
         !readsWhole(read, source))
       return false;
     Value value = source.getStore().getValues()[0];
@@ -234,6 +233,7 @@ private:
   Builder builder;
   ComputeOp map;
   ReduceOp outer;
+  ArrayRef<ComputeOp> settled;
   ReduceOp inner;
   ComputeOp producer;
   Values factors;
@@ -244,20 +244,65 @@ private:
 
 } // namespace
 
-ComputeOp reassociate(ComputeOp map) {
-  ReduceOp outer = map.getNumResults() == 1 ? asSum(map.getStore().getValues()[0]) : nullptr;
-  if (!outer || !map.isMap())
-    return nullptr;
-  DoubleSum sums(map, outer);
-  ComputeOp partial;
-  if (sums.flatten()) {
-    if (Values first = sums.isMasked() ? Values() : sums.cheaperFirst(); !first.empty())
-      partial = sums.sumFirst(first);
-    else if (sums.isMasked() && sums.isBestAsOne())
-      sums.sumAsOne();
+/// The sum that is all that a map stores, or null.
+static ReduceOp soleSum(ComputeOp map) {
+  return map.isMap() && map.getNumResults() == 1 ? asSum(map.getStore().getValues()[0]) : nullptr;
+}
+
+void reassociate(ComputeOp map, function_ref<void(ComputeOp)> finish) {
+  SmallVector<ComputeOp> partials;
+  while (ReduceOp outer = soleSum(map)) {
+    DoubleSum sums(map, outer, partials);
+    ComputeOp partial;
+    if (sums.flatten()) {
+      if (Values first = sums.isMasked() ? Values() : sums.cheaperFirst(); !first.empty())
+        partial = sums.sumFirst(first);
+      else if (sums.isMasked() && sums.isBestAsOne())
+        sums.sumAsOne();
+    }
+    eraseDeadCode(map);
+    if (!partial)
+      return;
+    finish(partials.emplace_back(partial));
   }
-  eraseDeadCode(map);
-  return partial;
+}
+
+/// The map of a square matrix that has entries on all of its diagonal and nowhere else, or null.
+static ComputeOp diagonalMapOf(ReadOp read) {
+  ComputeOp map = mapOf(read.getTensor());
+  auto band = map ? map.getStore().getWhere().getDefiningOp<BandOp>() : nullptr;
+  bool isDiagonal = band && band.getLow() == 0 && band.getHigh() == 0 && !hasReduction(map) &&
+                    std::ranges::is_permutation(Values(band->getOperands()),
+                                                Values(map.getStore().getCoordinates())) &&
+                    isEqualConstantIntOrValue(map.getSizes()[0], map.getSizes()[1]);
+  return isDiagonal && llvm::all_of(read.getCoordinates(), isVariable) ? map : nullptr;
+}
+
+void collapseDiagonalSum(ComputeOp map) {
+  ReduceOp sum = soleSum(map);
+  Operation *product = sum ? sum.getTerm().getValues()[0].getDefiningOp() : nullptr;
+  if (!isa_and_present<arith::MulFOp, arith::MulIOp>(product) || sum.getVariables().size() != 1)
+    return;
+  Value summed = sum.getVariables().front();
+  for (unsigned side : {0, 1}) {
+    auto read = product->getOperand(side).getDefiningOp<ReadOp>();
+    auto other = product->getOperand(1 - side).getDefiningOp<ReadOp>();
+    ComputeOp diagonal = read ? diagonalMapOf(read) : nullptr;
+    // Beside any other operand, the zeros off the diagonal would have to spread Inf and NaN.
+    if (!diagonal || llvm::count(read.getCoordinates(), summed) != 1 || !other ||
+        !isSparse(other.getTensor()) || !hasImplicitZeros(other.getTensor()))
+      continue;
+    Value kept = read.getCoordinates()[read.getCoordinates()[0] == summed ? 1 : 0];
+    Builder builder(map.getLoc(), sum);
+    Copier onDiagonal(builder, diagonal);
+    onDiagonal.map(diagonal.getStore().getCoordinates(), {kept, kept})
+        .map(diagonal.getStore().getWhere(), builder.boolean(true));
+    Value scale = onDiagonal(diagonal.getStore().getValues()[0]);
+    map.getStore().getValuesMutable().assign(
+        Copier(builder, sum).map(summed, kept).map(read.getResult(), scale)(product->getResult(0)));
+    eraseDeadCode(map);
+    return;
+  }
 }
 
 } // namespace spcc::plan

@@ -25,14 +25,22 @@ static bool isWantedSparse(Value tensor) {
   });
 }
 
+/// Whether a tensor is a dense result, or is only reshaped or changed element by element to one.
+static bool endsDense(Value tensor) {
+  if (llvm::any_of(tensor.getUsers(), llvm::IsaPred<func::ReturnOp>))
+    return true;
+  auto map = tensor.hasOneUse() ? dyn_cast<ComputeOp>(tensor.user_begin()->getParentOp()) : nullptr;
+  return map && map.isMap() && llvm::hasSingleElement(collect<ReadOp>(map)) &&
+         cellCount(map.getSizes()) >= cellCount(tensor.getType()) && endsDense(map.getResult(0));
+}
+
 /// Whether most cells of a map get no term from its reduction.
 static bool leavesCellsEmpty(ComputeOp map, ReduceOp reduce) {
   constexpr double kMostlyEmpty = 0.3;
   constexpr double kSmall = 1 << 22;
   Value result = map.getResult(0);
   if (!map.isMap() || map.getVariables().empty() || map.getNumResults() != 1 ||
-      reduce->getParentOp() != map ||
-      llvm::any_of(result.getUsers(), llvm::IsaPred<func::ReturnOp>))
+      reduce->getParentOp() != map || endsDense(result))
     return false;
   Value where = reduce.getTerm().getWhere();
   double cells = pointCount(map.getVariables());
@@ -184,9 +192,10 @@ void sparsify(ComputeOp kernel) {
     return eraseDeadCode(kernel);
   }
   inlineFreeOperands(kernel);
-  while (ComputeOp partial = reassociate(kernel))
-    sparsify(partial);
-  sparsifyConstantOperand(kernel);
+  collapseDiagonalSum(kernel);
+  reassociate(kernel, [](ComputeOp partial) { sparsify(partial); });
+  if (ComputeOp product = sparsifyConstantOperand(kernel))
+    sparsify(product);
   builder.setInsertionPoint(kernel);
   if (!kernel.isMap())
     sparsifyScatter(builder, kernel);

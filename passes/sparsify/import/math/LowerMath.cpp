@@ -39,13 +39,22 @@ Value callByLane(Builder &b, StringRef function, ValueRange arguments) {
   return b.make<vector::FromElementsOp>(vector, lanes);
 }
 
+/// LLVM makes a call of a power, but first simplifies such exponents as 2 and 0.5. It leaves -0.5,
+/// whose second rounding no narrower type shows.
+Value power(Builder &b, Operation *op, ValueRange wide) {
+  APFloat exponent(0.0);
+  if (elementOf(op).isF64() || !matchPattern(op->getOperand(1), m_ConstantFloat(&exponent)) ||
+      !exponent.isExactlyValue(-0.5))
+    return b.make<math::PowFOp>(wide[0], wide[1]);
+  Value root = b.make<math::PowFOp>(wide[0], b.make<arith::NegFOp>(wide[1]));
+  return b.make<arith::DivFOp>(b.number(root.getType(), 1), root);
+}
+
 /// Through f64, libm's functions give an f32 that is all but correctly rounded.
 Value callLibm(Builder &b, Operation *op) {
   StringRef name = op->getName().stripDialect();
   Values arguments = castAll(b, op->getOperands(), b.getF64Type());
-  // LLVM makes a call of a power, but first simplifies such exponents as 2.
-  Value result = isa<math::PowFOp>(op) ? b.make<math::PowFOp>(arguments[0], arguments[1])
-                                       : callByLane(b, name, arguments);
+  Value result = isa<math::PowFOp>(op) ? power(b, op, arguments) : callByLane(b, name, arguments);
   return castFloat(b, result, elementOf(op));
 }
 

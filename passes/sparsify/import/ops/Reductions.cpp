@@ -1,6 +1,8 @@
 #include "passes/sparsify/import/ops/Lowerings.h"
 #include "passes/sparsify/import/ops/Sums.h"
 
+#include <numeric>
+
 using namespace mlir;
 
 namespace spcc::import {
@@ -75,7 +77,8 @@ Values lower(Importer &b, hlo::ReduceOp op) {
   });
 }
 
-Values lower(Importer &b, hlo::DotGeneralOp op) {
+/// The product that `op` describes, of these imported operands.
+static Value multiply(Importer &b, hlo::DotGeneralOp op, ValueRange operands) {
   struct Side {
     Value tensor;
     ArrayRef<int64_t> batching;
@@ -83,10 +86,9 @@ Values lower(Importer &b, hlo::DotGeneralOp op) {
     Values sizes = {};
     hlo::List free = {};
   };
-  std::array sides{Side{b.imported(op.getLhs()), op.getLhsBatchingDimensions(),
-                        op.getLhsContractingDimensions()},
-                   Side{b.imported(op.getRhs()), op.getRhsBatchingDimensions(),
-                        op.getRhsContractingDimensions()}};
+  std::array sides{
+      Side{operands[0], op.getLhsBatchingDimensions(), op.getLhsContractingDimensions()},
+      Side{operands[1], op.getRhsBatchingDimensions(), op.getRhsContractingDimensions()}};
   for (Side &side : sides) {
     side.sizes = b.shape(side.tensor);
     side.free = hlo::otherDimensions(std::ssize(side.sizes), side.batching, side.contracting);
@@ -104,7 +106,7 @@ Values lower(Importer &b, hlo::DotGeneralOp op) {
   for (const Side &side : sides)
     sizes.append(pick(side.sizes, side.free));
 
-  return {b.tabulateOne(sizes, [&](ValueRange outer) {
+  return b.tabulateOne(sizes, [&](ValueRange outer) {
     auto factors = [&](ValueRange inner) {
       Values elements;
       size_t next = sides[0].batching.size();
@@ -120,7 +122,55 @@ Values lower(Importer &b, hlo::DotGeneralOp op) {
     };
     return sumOfProducts(b, extents, hlo::elementOf(op.getLhs()), hlo::elementOf(op.getRhs()),
                          hlo::elementOf(op), factors);
-  })};
+  });
+}
+
+/// `concatenate(X, Y) @ W  ->  X @ W[:n] + Y @ W[n:]`, which copies nothing and lets the plan
+/// reassociate each part. Null unless the operand on this side is a few wide parts, for weights.
+static Value multiplyParts(Importer &b, hlo::DotGeneralOp op, unsigned side) {
+  constexpr int64_t kNarrowest = 16;
+  constexpr size_t kMostParts = 8;
+  auto joined = op->getOperand(side).getDefiningOp<hlo::ConcatenateOp>();
+  RankedTensorType weights = hlo::typeOf(op->getOperand(1 - side));
+  Type element = hlo::elementOf(op);
+  if (!joined || !joined->hasOneUse() || joined.getInputs().size() > kMostParts ||
+      !isa<Float32Type, Float64Type>(element) || !hlo::typeOf(joined).hasStaticShape() ||
+      !weights.hasStaticShape() || weights.getNumElements() > hlo::typeOf(joined).getNumElements())
+    return nullptr;
+  std::array contracting{op.getLhsContractingDimensions(), op.getRhsContractingDimensions()};
+  auto along = static_cast<int64_t>(joined.getDimension());
+  if (contracting[side] != ArrayRef(along) || llvm::any_of(joined.getInputs(), [&](Value part) {
+        return hlo::shapeOf(part)[along] < kNarrowest;
+      }))
+    return nullptr;
+
+  int64_t dimension = contracting[1 - side].front();
+  Values products;
+  Value first = b.index(0);
+  for (Value part : b.imported(joined.getInputs())) {
+    Values sizes = b.indices(weights.getShape());
+    sizes[dimension] = b.size(part, along);
+    Values operands(2, part);
+    operands[1 - side] = b.tabulateOne(sizes, [&](ValueRange point) {
+      Values source(point);
+      source[dimension] = b.make<kernel::StrideOp>(point[dimension], first, b.index(1));
+      return b.read(b.imported(op->getOperand(1 - side)), source);
+    });
+    products.push_back(multiply(b, op, operands));
+    first = b.add(first, sizes[dimension]);
+  }
+  return b.tabulateOne(b.shape(products.front()), [&](ValueRange point) {
+    Values terms = b.allAt(products, point);
+    return std::accumulate(terms.begin() + 1, terms.end(), terms.front(),
+                           [&](Value sum, Value term) { return b.fold<arith::AddFOp>(sum, term); });
+  });
+}
+
+Values lower(Importer &b, hlo::DotGeneralOp op) {
+  for (unsigned side : {0, 1})
+    if (Value sum = multiplyParts(b, op, side))
+      return {sum};
+  return {multiply(b, op, b.imported(op->getOperands()))};
 }
 
 } // namespace spcc::import

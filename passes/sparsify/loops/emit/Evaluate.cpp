@@ -128,9 +128,12 @@ Tile Generator::evaluateRead(ReadOp read) {
         }));
   }
   auto [array, offset] = placeOf(read);
+  if (read == schedule.streamed && offset.byRow && !changesByLane(offset))
+    prefetchNextRows(read, offset);
   const TileShape &tile = builder.shape;
   if (offset.byRow && offset.lanes == Motion::Other && tile.rows == tile.width &&
-      tile.vectors == 1 && !tile.tailMask && !read.getGuarded() && !schedule.slicing &&
+      tile.vectors == 1 && (!tile.tailMask || tile.tailLanes != 0) && !read.getGuarded() &&
+      !schedule.slicing &&
       schedule.dependencies.motion(Reference{read.getTensor(), read.getCoordinates()},
                                    tile.rowVariable) == Motion::Consecutive)
     return builder.loadTransposed(read.getType(), array, offset);

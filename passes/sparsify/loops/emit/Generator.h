@@ -123,6 +123,7 @@ private:
   void tiledLoop(mlir::Value variable, mlir::Value begin, mlir::Value end, bool isShort,
                  llvm::function_ref<void(const Tile &)> inside);
   void packPanels();
+  void prefetchNextRows(kernel::ReadOp read, const Tile &offset);
   void pack(kernel::ReadOp read, mlir::ValueRange variables);
   bool isPacked(kernel::ReadOp read) const {
     return builder.shape.hasPanels && panels.contains(read);

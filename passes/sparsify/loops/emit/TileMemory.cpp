@@ -110,8 +110,10 @@ Tile TileBuilder::loadTile(Type element, Value array, const Tile &position, cons
 Tile TileBuilder::loadTransposed(Type element, Value array, const Tile &position) {
   Tile tile = position;
   for (unsigned lane : llvm::seq(shape.width))
-    tile.parts[lane] = load(VectorType::get(shape.width, element),
-                            at(array, element, laneOf(position.parts.front(), lane)));
+    tile.parts[lane] = shape.tailMask && lane >= shape.tailLanes
+                           ? tile.parts.front()
+                           : load(VectorType::get(shape.width, element),
+                                  at(array, element, laneOf(position.parts.front(), lane)));
   // Each round swaps one bit of the row's number with that of the lane's.
   for (int64_t bit = 1; bit < shape.width; bit *= 2) {
     Values before = tile.parts;

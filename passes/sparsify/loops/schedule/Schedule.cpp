@@ -2,6 +2,8 @@
 
 #include "passes/sparsify/kernel/Combiner.h"
 
+#include "passes/sparsify/plan/Estimates.h"
+
 using namespace mlir;
 using namespace spcc::kernel;
 
@@ -16,7 +18,9 @@ int64_t knownExtent(Value variable) {
 }
 
 static unsigned vectorsFor(Value variable, unsigned width, unsigned most) {
-  return std::clamp<int64_t>(llvm::divideCeil(knownExtent(variable), width), 1, most);
+  // Tiles of like size, as a small last one would wait for its few accumulators.
+  uint64_t all = std::max<uint64_t>(llvm::divideCeil(knownExtent(variable), width), 1);
+  return llvm::divideCeil(all, llvm::divideCeil(all, most));
 }
 
 Schedule::Schedule(TileBuilder &builder, ComputeOp kernel, CpuAttr cpu)
@@ -209,8 +213,26 @@ void Schedule::scheduleKernel() {
     return tileTranspose(variable);
   jamRows(variable);
 
-  if (accesses.size() == 0)
-    packSharedReads(variable);
+  if (accesses.size() != 0)
+    return;
+  packSharedReads(variable);
+  streamRows();
+}
+
+void Schedule::streamRows() {
+  constexpr int64_t kLongRow = 2 << 10;
+  constexpr int64_t kLargeTensor = 512 << 10;
+  kernel.walk([&](ReadOp read) {
+    OperandRange cell = read.getCoordinates();
+    if (cell.size() < 2 || !llvm::all_of(cell, isVariable) || unrolling(cell.end()[-2]).rows == 1 ||
+        !isa<ReduceOp>(read->getParentOp()) ||
+        !llvm::equal(Nest(read->getParentOp()).variables(), cell.take_back()))
+      return;
+    int64_t bytes = TileBuilder::byteSize(read.getType());
+    if (knownExtent(cell.back()) <= kLongRow / bytes &&
+        plan::cellCount(read.getTensor().getType()) * static_cast<double>(bytes) >= kLargeTensor)
+      streamed = read;
+  });
 }
 
 void Schedule::tileTranspose(Value laneVariable) {

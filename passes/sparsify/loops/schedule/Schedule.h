@@ -47,6 +47,9 @@ public:
   Drivers drivers;
   std::optional<Slicing> slicing;
   Panels panels;
+  /// A read of short rows that a reduction goes along, a tile of them side by side. That is no
+  /// order that the CPU can foresee, so each step asks for a piece of the next tile.
+  kernel::ReadOp streamed;
 
   /// Changes to a schedule for a frozen matrix. If the kernel cannot gain from one, this gives
   /// false and the schedule is of no more use.
@@ -81,6 +84,7 @@ private:
   /// Square tiles, where reads run across the lanes but along another loop.
   void tileTranspose(mlir::Value laneVariable);
   void packSharedReads(mlir::Value laneVariable);
+  void streamRows();
   void packWideRows();
   bool canSlice(const Access &access, mlir::Value row);
   /// How the rows of a slice run side by side. Null if slices would gain nothing.

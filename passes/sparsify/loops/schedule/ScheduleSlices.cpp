@@ -34,16 +34,23 @@ void Schedule::packWideRows() {
   constexpr int64_t kPanelBytes = 256;
 
   const Access &access = *slicing->accesses.front();
-  SmallVector<ReadOp> reads = rowReads(access.coordinates.back());
-  if (plan::entryCount(access.pattern) <
-          kEnoughReuse * plan::pointCount(access.coordinates.back()) ||
-      kernelOrder.size() != 2 || slicing->accesses.size() != 1 || reads.size() != 1 ||
-      reads[0]->getParentOp() != Nest::of(access.coordinates.back()).get() ||
-      reads[0].getCoordinates().size() != 2 || reads[0].getCoordinates()[1] != kernelOrder[1])
+  Value column = access.coordinates.back();
+  if (kernelOrder.size() != 2 || slicing->accesses.size() != 1)
     return;
+  auto reads = llvm::filter_to_vector(Nest::of(column).body().getOps<ReadOp>(), [&](ReadOp read) {
+    return !isSparse(read.getTensor()) && dependencies.has(read, column) &&
+           dependencies.has(read, kernelOrder[1]);
+  });
   Unrolling &lanes = unrollings[kernelOrder[1]];
+  if (reads.size() != 1 || dependencies.of(reads[0].getResult()).size() != 2 || lanes.width == 1)
+    return;
   int64_t bytes = TileBuilder::byteSize(reads[0].getType());
-  if (getConstantIntValue(extentOf(kernelOrder[1])).value_or(0) * bytes < 2 * kPanelBytes)
+  int64_t rowBytes = getConstantIntValue(extentOf(kernelOrder[1])).value_or(0) * bytes;
+  // A panel also saves each entry the divisions that find its row behind a reshape.
+  bool isReshaped = llvm::any_of(column.getUsers(), llvm::IsaPred<RegroupOp>);
+  bool suitsCache = rowBytes < 2 * kPanelBytes && rowBytes % (lanes.width * bytes) == 0;
+  if (!isReshaped &&
+      (suitsCache || plan::entryCount(access.pattern) < kEnoughReuse * plan::pointCount(column)))
     return;
   lanes.vectors = std::clamp<int64_t>(kPanelBytes / bytes / lanes.width, 1, lanes.vectors);
   std::swap(kernelOrder[0], kernelOrder[1]);

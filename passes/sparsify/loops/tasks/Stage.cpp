@@ -58,7 +58,8 @@ void Stage::requestSlices(Value blocks, Value rowWork) {
   const Slicing &slicing = *schedule.slicing;
   const Access &access = *slicing.accesses.front();
   Value columnBytes = builder.index(0);
-  for (ReadOp read : schedule.rowReads(access.coordinates.back())) {
+  for (ReadOp read : schedule.panels.laneVariable ? schedule.panels.reads
+                                                  : schedule.rowReads(access.coordinates.back())) {
     Value cells = builder.product(ArrayRef(builder.sizes(read.getTensor())).drop_front());
     if (Value lanes = schedule.panels.laneVariable)
       cells = builder.index(schedule.unrolling(lanes).steps());
