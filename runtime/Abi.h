@@ -235,6 +235,10 @@ const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, 
                              int64_t columnBytes, bool maySplitRows, int64_t blocks,
                              int64_t rowWork);
 
+/// Whether a kernel that goes through a tensor's entries in order, and reads `columnBytes` at the
+/// last coordinate of each, should prefetch them. If so there are over kPrefetchDistance entries.
+bool spcc_rt_misses_cache(const spcc_tensor *tensor, int64_t columnBytes);
+
 /// The first row of one of `blocks` shares of equal work, where a row counts as `rowWork` entries.
 /// The matrix is like CSR, with 32-bit positions. The shares of its slices have the same rows.
 int64_t spcc_rt_cut_rows(const spcc_tensor *matrix, int64_t rowWork, int64_t block, int64_t blocks);

@@ -232,12 +232,8 @@ const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, 
   if (!matrix->isFrozen || entries == 0 ||
       std::max({entries, matrix->sizes()[0], matrix->sizes()[1]}) > INT32_MAX)
     return nullptr;
-  Layout layout{Layout::Sliced,
-                static_cast<uint8_t>(height),
-                static_cast<uint8_t>(std::bit_width<uint64_t>(columnBytes * 2 / 3)),
-                maySplitRows,
-                static_cast<uint32_t>(blocks),
-                static_cast<uint32_t>(rowWork)};
+  Layout layout{Layout::Sliced, static_cast<uint8_t>(height),  columnBitsOf(columnBytes),
+                maySplitRows,   static_cast<uint32_t>(blocks), static_cast<uint32_t>(rowWork)};
   const Tensor *copy = cached(*matrix, *rows, layout, slice);
   return copy ? copy->attachment.data<SlicedMatrix>() : nullptr;
 }

@@ -31,6 +31,13 @@ int64_t countMisses(Rows rows, uint32_t capacity, bool streams, std::span<uint32
   return misses;
 }
 
+/// The narrower the rows of an operand, the more of them the CPU itself has under way.
+bool repaysPrefetching(int64_t columns, int columnBits) {
+  constexpr int kLeastOfOneLine = 20;
+  return columnBits >= kCacheLineBits &&
+         columns > 1 << std::max(kLeastOfOneLine - 3 * columnBits + 2 * kCacheLineBits, 0);
+}
+
 int64_t countPieces(Rows rows, uint32_t panelColumns) {
   int64_t count = rows.count;
   for (int64_t row = 0; row < rows.count; ++row)
@@ -74,9 +81,37 @@ bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
   int64_t pieces = isDense ? countPieces(rows, nearColumns) : INT64_MAX;
   if (pieces <= rows.entries() / kShortestPiece)
     tiling = {tiling.windowRows, nearColumns, pieces, false};
-  else // The narrower the rows, the more of them the CPU itself has under way.
-    tiling.prefetches = bytes > int64_t{1 << 20} >> (2 * (bits - kCacheLineBits));
+  else
+    tiling.prefetches = repaysPrefetching(rows.length, bits);
   return true;
+}
+
+uint8_t columnBitsOf(int64_t columnBytes) { return std::bit_width<uint64_t>(columnBytes * 2 / 3); }
+
+// A matrix that may change gets no simulation, but a look at a few entries: do they find their
+// column, or the one before it, among those that came shortly before?
+bool spcc_rt_misses_cache(const spcc_tensor *tensor, int64_t columnBytes) {
+  constexpr int64_t kSamples = 8;
+  constexpr int64_t kRecent = 128;
+  int level = tensor->type.level_count - 1;
+  int64_t columns = levelSize(tensor->type.levels[level], tensor->sizes());
+  int64_t spacing = tensor->spec.valueCount / kSamples;
+  int bits = columnBitsOf(columnBytes);
+  if (spacing < 8 * kRecent || !repaysPrefetching(columns, bits))
+    return false;
+  if (columns >= kFarBytes >> bits)
+    return true;
+  Indices coordinates = tensor->coordinates(level);
+  int64_t misses = 0;
+  for (int64_t entry = spacing / 2; entry < kSamples * spacing; entry += spacing) {
+    uint64_t column = coordinates[entry];
+    int64_t age = 1;
+    while (age <= kRecent && column - coordinates[entry - age] > 1)
+      ++age;
+    if (age > kRecent && 4 * ++misses > kSamples)
+      return true;
+  }
+  return false;
 }
 
 } // namespace spcc::rt

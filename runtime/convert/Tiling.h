@@ -15,6 +15,9 @@ struct Tiling {
   bool prefetches;
 };
 
+/// The rounded logarithm that a `Layout` has.
+uint8_t columnBitsOf(int64_t columnBytes);
+
 bool chooseTiling(Rows rows, Layout layout, Tiling &tiling);
 
 } // namespace spcc::rt

@@ -77,7 +77,8 @@ def seconds(calls: dict[str, Call]) -> dict[str, float]:
 
 def measure(workload: Workload) -> dict[str, float]:
     expected = next(iter(workload.peers.values()))()
-    calls = {name: call for name, call in workload.peers.items() if agree(call(), expected)}
+    peers = workload.peers | workload.prepared
+    calls = {name: call for name, call in peers.items() if agree(call(), expected)}
     model = Compiled(options.spcc.resolve(), workload)
     can_freeze = any(isinstance(operand, Sparse) for operand in workload.operands)
     for name in ("spcc", "frozen")[: 1 + can_freeze]:
@@ -90,17 +91,19 @@ def measure(workload: Workload) -> dict[str, float]:
 
 
 def main() -> None:
-    leads: dict[str, list[tuple[float, float]]] = {}
+    leads: dict[str, list[tuple[float, ...]]] = {}
     for name, source, make in workloads():
         if not re.search(options.only, name) or not (workload := make()):
             continue
         print(f"{name:20}{source[:24]:25}", end="", flush=True)
         times = measure(workload)
         print(*(f"{who}={spent * 1e6:.1f}" for who, spent in times.items()), "us")
-        peer = min(spent for who, spent in times.items() if who in workload.peers)
-        frozen = times.get("frozen", times["spcc"])
-        leads.setdefault(name, []).append((peer / times["spcc"], peer / frozen))
-    print("\n| Workload | Not frozen | Frozen |\n|---|---|---|")
+        own = times.pop("spcc")
+        frozen = times.pop("frozen", own)
+        alike = min(spent for who, spent in times.items() if who in workload.peers)
+        best = min(times.values())
+        leads.setdefault(name, []).append((alike / own, best / own, best / frozen))
+    print("\n| Workload | Same input | Peers prepared | Both prepared |\n|---|---|---|---|")
     for name, pairs in leads.items():
         print("|", name, *(f"| {geometric_mean(column):.2f}" for column in zip(*pairs)), "|")
 

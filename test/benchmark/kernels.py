@@ -22,12 +22,17 @@ def product(
 ) -> Workload:
     a = csr(a, dtype)
     x = dense(a.shape[1], *[width] * (width > 0), dtype=dtype)
-    own = a.asformat(form) if form in ("csc", "coo") else a
-    peers: Peers = {"scipy": lambda: own @ x, "mkl": mkl.Matrix(a).times(x)}
-    peers["torch"] = partial(torch.matmul, to_torch(a), to_torch(x))
+    # No peer has DCSR or 2:4, so for those they get CSR.
+    own = {"csc": a.tocsc, "coo": a.tocoo, "bsr4x4": partial(a.tobsr, (4, 4))}.get(form, a.copy)()
+    peers: Peers = {"scipy": lambda: own @ x, "mkl": mkl.Matrix(own, inspects=False).times(x)}
+    prepared: Peers = {"mkl-inspected": mkl.Matrix(a).times(x)}
+    if own.format != "csr":
+        prepared["mkl-inspected-" + own.format] = mkl.Matrix(own).times(x)
+    on_csr = peers if own.format == "csr" else prepared
+    on_csr["torch"] = partial(torch.matmul, to_torch(a), to_torch(x))
     if width:
-        peers["mlir"] = sparsifier.product(a, x)
-    return Workload(jnp.matmul, [Sparse(a, form), x], peers, **options)
+        on_csr["mlir"] = sparsifier.product(a, x)
+    return Workload(jnp.matmul, [Sparse(a, form), x], peers, prepared=prepared, **options)
 
 
 def block_product(a: sparse.csr_array, width: int) -> Workload | None:
@@ -46,8 +51,10 @@ def two_of_four_product(a: sparse.csr_array) -> Workload:
 
 def transposed_product(a: sparse.csr_array, width: int = 0) -> Workload:
     x, flipped = dense(a.shape[0], *[width] * (width > 0)), a.T
-    peers: Peers = {"scipy": lambda: flipped @ x, "mkl": mkl.Matrix(a).times(x, transposed=True)}
-    return Workload(lambda a, x: a.T @ x, [Sparse(a), x], peers)
+    as_is = mkl.Matrix(a, inspects=False)
+    peers: Peers = {"scipy": lambda: flipped @ x, "mkl": as_is.times(x, transposed=True)}
+    prepared: Peers = {"mkl-inspected": mkl.Matrix(a).times(x, transposed=True)}
+    return Workload(lambda a, x: a.T @ x, [Sparse(a), x], peers, prepared=prepared)
 
 
 def sampled_product(a: sparse.csr_array, width: int) -> Workload:
@@ -70,7 +77,7 @@ def square(a: sparse.csr_array, flags: tuple[str, ...] = ()) -> Workload | None:
         "torch": partial(torch.mm, *[to_torch(a)] * 2),
         "graphblas": graphblas.product(a, a),
     }
-    return Workload(jnp.matmul, [Sparse(a), Sparse(a)], peers, "csr", [*flags])
+    return Workload(jnp.matmul, [Sparse(a), Sparse(a)], peers, "csr", flags=[*flags])
 
 
 def pairwise(a: sparse.csr_array, name: str, **options: Any) -> Workload:

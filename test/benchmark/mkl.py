@@ -5,10 +5,10 @@ import sys
 import tempfile
 from collections.abc import Callable
 from ctypes import CDLL, RTLD_GLOBAL, Structure, byref, c_int, c_void_p
+from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from .workload import Call, address, aligned
 
@@ -30,11 +30,20 @@ class Description(Structure):
 
 
 class Matrix:
-    def __init__(self, matrix: sparse.csr_array) -> None:
-        self.matrix, self.handle = matrix, c_void_p()
+    def __init__(self, matrix: Any, inspects: bool = True) -> None:
+        """Of a SciPy matrix with 32-bit indices: CSR, CSC, COO, or BSR with square blocks."""
+        self.matrix, self.inspects, self.handle = matrix, inspects, c_void_p()
         self.number = np.ctypeslib.as_ctypes_type(matrix.dtype)
-        arrays = matrix.indptr, matrix.indptr[1:], matrix.indices, matrix.data
-        self.routine("create_csr")(byref(self.handle), 0, *matrix.shape, *map(address, arrays))
+        sizes = matrix.shape
+        if matrix.format == "coo":
+            sizes, indices = (*sizes, matrix.nnz), matrix.coords
+        else:
+            indices = matrix.indptr, matrix.indptr[1:], matrix.indices
+        if matrix.format == "bsr":
+            side = matrix.blocksize[0]
+            sizes = ROW_MAJOR, sizes[0] // side, sizes[1] // side, side
+        arrays = map(address, (*indices, matrix.data))
+        self.routine(f"create_{matrix.format}")(byref(self.handle), 0, *sizes, *arrays)
 
     def __del__(self) -> None:
         library.mkl_sparse_destroy(self.handle)
@@ -43,21 +52,25 @@ class Matrix:
         return library[f"mkl_sparse_{'s' if self.matrix.dtype == np.float32 else 'd'}_{name}"]
 
     def multiplier(self, like: np.ndarray, transposed: bool = False) -> Callable[[Any], Any]:
-        """Optimized for operands like this one. Each product overwrites the last."""
+        """For operands like this one. Each product overwrites the last."""
         side, kind = TRANSPOSED if transposed else AS_IS, Description(GENERAL)
         result = aligned((self.matrix.shape[transposed], *like.shape[1:]), like.dtype)
         head, zero = (side, self.number(1), self.handle, kind), self.number(0)
         before: tuple[Any, ...]
         after: tuple[Any, ...]
         if like.ndim == 1:
-            library.mkl_sparse_set_mv_hint(self.handle, side, kind, MANY_CALLS)
+            hint = partial(library.mkl_sparse_set_mv_hint, self.handle, side, kind)
             routine, before, after = self.routine("mv"), head, (zero, address(result))
         else:
             width = like.shape[1]
-            library.mkl_sparse_set_mm_hint(self.handle, side, kind, ROW_MAJOR, width, MANY_CALLS)
+            hint = partial(
+                library.mkl_sparse_set_mm_hint, self.handle, side, kind, ROW_MAJOR, width
+            )
             routine, before = self.routine("mm"), (*head, ROW_MAJOR)
             after = (width, width, zero, address(result), width)
-        library.mkl_sparse_optimize(self.handle)
+        if self.inspects:
+            hint(MANY_CALLS)
+            library.mkl_sparse_optimize(self.handle)
         return lambda x: (routine(*before, address(x), *after), result, self)[1]
 
     def times(self, x: np.ndarray, transposed: bool = False) -> Call:

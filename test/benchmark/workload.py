@@ -33,6 +33,8 @@ class Workload:
     peers: Peers
     """The first gives the expected result."""
     result_format: str = ""
+    prepared: Peers = field(default_factory=dict)
+    """Further peers, which have converted or inspected the matrix beforehand."""
     flags: list[str] = field(default_factory=list)
     is_dynamic: bool = False
     """Whether the matrix's sizes are left open."""

@@ -20,6 +20,10 @@ SETTINGS = [
     (1, ["--freeze", "--cpu", "x86-64"]),
     (2, ["--freeze", "--target", "aarch64-linux-gnu"]),
 ]
+TWO_OF_FOUR = (
+    "#sparse_tensor.encoding<{ map = (i, j) ->"
+    " (i : dense, j floordiv 4 : dense, j mod 4 : structured[2, 4]) }>"
+)
 random = np.random.default_rng(7)
 
 
@@ -157,7 +161,7 @@ def add_random_nest(model):
         axes = sorted(random.permutation(len(shape))[:rank].tolist())
         sizes = [shape[axis] for axis in axes]
         if rank == 2 and random.random() < 0.5:
-            form = random.choice(["csr", "csr", "csr", "csc", "coo", "dcsr", "bsr2x3"])
+            form = random.choice(["csr", "csr", "csr", "csc", "coo", "dcsr", "bsr2x3", "bsr4x4"])
             entries = matrix(*sizes, sizes[1] * random.choice([0.02, 0.2]), dtype)
             return model.broadcast(model.argument(entries, form), axes, shape)
         order = random.permutation(rank).tolist()
@@ -258,6 +262,47 @@ class Schedules(unittest.TestCase):
             model.give(model.dot(a, model.argument(dense(601, 10, dtype=dtype)), left=0))
         self.check(model)
 
+    def test_rows_of_a_block_go_in_step(self):
+        for is_dynamic, forms in (False, ["4x4", "3x3", "16x2", "1x20", "6x1"]), (True, ["4x3"]):
+            model = Model(is_dynamic)
+            for form in forms:
+                a = model.argument(matrix(605, 403, 9), f"bsr{form}")
+                for shape in (), (43,):
+                    model.give(model.dot(a, model.argument(dense(403, *shape))))
+            self.check(model, [SETTINGS[0], *SETTINGS[2:]])
+
+    def test_two_of_four(self):
+        model = Model()
+        for columns in 400, 402:
+            kept = random.random((203, 101, 4)).argsort(2) < 2
+            a = sparse.csr_matrix(((dense(203, 101, 4) + 4) * kept).reshape(203, -1)[:, :columns])
+            left = model.argument(a, TWO_OF_FOUR)
+            for shape in (), (43,):
+                model.give(model.dot(left, model.argument(dense(columns, *shape))))
+        self.check(model)
+
+    def test_lists_of_rows(self):
+        model = Model()
+        for form in "coo", "dcsr":
+            for length in 2, 30:
+                a = model.argument(matrix(700, 300, length), form)
+                model.give(model.dot(a, model.argument(dense(300))))
+        self.check(model, [SETTINGS[0], (2, ["--target", "aarch64-linux-gnu"])])
+
+    def test_threads_scatter_into_copies(self):
+        model, a = Model(), matrix(3000, 200, 30)
+        left = model.argument(a)
+        model.give(model.dot(left, model.argument(dense(3000)), left=0))
+        model.give(model.dot(left, model.argument(dense(3000, 19)), left=0))
+        model.give(model.reduce("maximum", left, [0], np.maximum(a.toarray().max(0), 0)))
+        self.check(model, SETTINGS[:2])
+
+    def test_operands_and_results_beyond_the_cache(self):
+        model, cells = Model(), random.integers(0, 52_000, (2, 200_000))
+        a = sparse.csr_matrix((dense(200_000), tuple(cells)), (52_000, 52_000))
+        model.give(model.dot(model.argument(a), model.argument(dense(52_000, 32))))
+        self.check(model, SETTINGS[:2])
+
     def test_lanes_along_the_rows_of_a_dense_operand(self):
         model, a, x = Model(), matrix(90, 70, 5), dense(90, 70)
         product = sparse.csr_matrix(a.multiply(x))
@@ -311,8 +356,9 @@ class Schedules(unittest.TestCase):
 
     def test_sampled_products(self):
         model = Model()
-        for a in matrix(900, 800, 6), matrix(150, 800, 200):
-            u, v = dense(a.shape[0], 70), dense(800, 70)
+        short, long, far = matrix(900, 800, 6), matrix(150, 800, 200), matrix(900, 9000, 12)
+        for a, width in (short, 70), (long, 70), (short, 3), (long, 20), (far, 32):
+            u, v = dense(a.shape[0], width), dense(a.shape[1], width)
             product = model.dot(model.argument(u), model.argument(v), right=1)
             model.give(model.binary("multiply", model.argument(a), product, a.multiply(u @ v.T)))
         self.check(model)

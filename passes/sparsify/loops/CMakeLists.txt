@@ -4,11 +4,15 @@ target_sources(spcc_compiler PRIVATE
   schedule/Access.cpp
   schedule/Drivers.cpp
   schedule/Schedule.cpp
+  schedule/ScheduleEntries.cpp
+  schedule/ScheduleGroups.cpp
   schedule/ScheduleSlices.cpp
   emit/Evaluate.cpp
+  emit/GroupWalker.cpp
   emit/Iterate.cpp
   emit/Locate.cpp
   emit/Panels.cpp
+  emit/Prefetch.cpp
   emit/Reduce.cpp
   emit/ScalarOps.cpp
   emit/Slices.cpp
@@ -18,6 +22,7 @@ target_sources(spcc_compiler PRIVATE
   sinks/Appender.cpp
   sinks/ArraySink.cpp
   sinks/EntrySink.cpp
+  sinks/PartialSink.cpp
   sinks/RuntimeAppender.cpp
   sinks/Sink.cpp
   tasks/Pull.cpp

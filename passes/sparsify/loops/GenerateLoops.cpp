@@ -81,12 +81,6 @@ private:
     op->erase();
   }
 
-  void runInto(ComputeOp kernel, ValueRange results) {
-    Stage(builder, kernel, [&](Schedule &schedule) {
-      return createArraySink(builder, schedule, results);
-    }).runAlone();
-  }
-
   std::unique_ptr<Stage> stageFor(ComputeOp kernel) {
     return std::make_unique<Stage>(builder, kernel, [&](Schedule &schedule) {
       return createSink(builder, schedule, storage, symbols);
@@ -103,10 +97,10 @@ private:
         builder.make<AllocOp>(scatter.getResult(0).getType(), scatter.getSizes(), nullptr);
     Value isFrozen =
         builder.call("spcc_rt_is_frozen", builder.getI1Type(), {builder.make<HandleOp>(matrix)});
-    builder.ifThen(builder.negate(isFrozen), [&] { runInto(scatter, result); });
+    builder.ifThen(builder.negate(isFrozen), [&] { runInto(builder, scatter, result); });
     builder.ifThen(isFrozen, [&] {
       ComputeOp pull = buildPull(builder, scatter);
-      runInto(pull, result);
+      runInto(builder, pull, result);
       pull.erase();
     });
     return result;
@@ -139,7 +133,8 @@ private:
         affordsScratch ? affordsScratch : builder.boolean(true), [&] { return stage->runAlone(); },
         [&] { return runWithoutScratch(kernel); });
     if (rare) {
-      builder.ifThen(builder.unlikely(rare->applies), [&] { runInto(rare->map, results); });
+      builder.ifThen(builder.unlikely(rare->applies),
+                     [&] { runInto(builder, rare->map, results); });
       rare->map.erase();
     }
     replace(kernel, results);

@@ -183,9 +183,9 @@ private:
     Value result = kernel.getResult(0);
     OperandRange coordinates = kernel.getStore().getCoordinates();
     if (!isSparse(result)) {
-      // A scatter loads each cell that it stores, and has threads only if they store apart.
-      bool isSerial = !loops.empty() && !llvm::is_contained(coordinates, loops.front());
-      return kernel.isMap() ? 0 : stores * (isSerial ? 3 : 1);
+      // A scatter loads each cell that it stores, and threads that do not store apart need copies.
+      bool collides = !loops.empty() && !llvm::is_contained(coordinates, loops.front());
+      return kernel.isMap() ? 0 : stores * (collides ? 1.5 : 1);
     }
     SmallVector<unsigned> order = visitingOrder(estimates.dependencies, coordinates, loops);
     FormatAttr wanted = wantedFormat(result);

@@ -61,7 +61,8 @@ Tiles Generator::evaluate(Operation *op) {
   if (isa<StoredOp>(op))
     return {advance(*schedule.accesses.of(op)).present};
   if (auto reduction = dyn_cast<ReduceOp>(op))
-    return reduce(reduction, evaluate(reduction.getInits()));
+    return isTurned(reduction) ? reduceTurned(reduction)
+                               : reduce(reduction, evaluate(reduction.getInits()));
   if (auto branch = dyn_cast<scf::IfOp>(op))
     return evaluateBranch(branch);
   if (op->getNumRegions() != 0)
@@ -133,7 +134,7 @@ Tile Generator::evaluateRead(ReadOp read) {
   const TileShape &tile = builder.shape;
   if (offset.byRow && offset.lanes == Motion::Other && tile.rows == tile.width &&
       tile.vectors == 1 && (!tile.tailMask || tile.tailLanes != 0) && !read.getGuarded() &&
-      !schedule.slicing &&
+      schedule.accesses.size() == 0 &&
       schedule.dependencies.motion(Reference{read.getTensor(), read.getCoordinates()},
                                    tile.rowVariable) == Motion::Consecutive)
     return builder.loadTransposed(read.getType(), array, offset);
@@ -188,9 +189,8 @@ void Generator::hoist(Block &body) {
 }
 
 Value Generator::scratch(function_ref<Value()> count, Type element, function_ref<Value()> initial) {
-  auto task = cast<ParallelOp>(worker.getParentBlock()->getParentOp());
   OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPoint(task);
+  builder.setInsertionPoint(task());
   // Whole cache lines, so that no two workers share one.
   constexpr int64_t kLine = 128;
   Value lines = builder.add(builder.divide(count(), builder.index(kLine)), builder.index(1));
@@ -204,7 +204,7 @@ Value Generator::scratch(function_ref<Value()> count, Type element, function_ref
       builder.at(builder.make<ValuesOp>(memory), element, builder.multiply(worker, length));
   // A worker's first chunk has its number.
   if (initial)
-    builder.ifThen(builder.equal(task.getBody().getArgument(0), worker),
+    builder.ifThen(builder.equal(task().getBody().getArgument(0), worker),
                    [&] { builder.fill(array, builder.index(0), length, initial()); });
   return array;
 }

@@ -17,8 +17,8 @@ struct Share {
 /// Each scalar is built on demand, in the outermost loop that it can stand in.
 ///
 /// Evaluate.cpp builds scalars, Locate.cpp positions in sparse tensors,
-/// Iterate.cpp loops, Slices.cpp those over a frozen layout, Panels.cpp packed copies, and
-/// Reduce.cpp accumulators.
+/// Iterate.cpp loops, Slices.cpp those over a frozen layout, Panels.cpp packed copies,
+/// Prefetch.cpp early requests for memory, and Reduce.cpp accumulators.
 class Generator {
 public:
   /// Builds into a `kernel.parallel`. A schedule with a slicing needs its `rt::Slices`.
@@ -51,6 +51,7 @@ public:
   /// Where this chunk's entries end, if it goes through a tensor like CSR in order. Else null.
   mlir::Value endOfShare(const Access &access);
 
+  mlir::Value fieldOfSlice(size_t field, mlir::Type type);
   /// What a map stores at `position` of its one result. If rows come in pieces, that is where
   /// their partial sums wait.
   Tile valueOfSlice(mlir::Value result, const Tile &position);
@@ -93,6 +94,14 @@ private:
 
   /// An access or a range on its way along one loop.
   struct Cursor;
+  /// Decides how a loop on vectors ends.
+  enum class Length {
+    Any,
+    /// Mostly within a vector, and hard to predict.
+    Short,
+    /// Easy to predict, and each lane is costly: the rest is better done in scalars.
+    Piece
+  };
   using Inside = llvm::function_ref<void()>;
 
   bool isBound(const kernel::Dependencies::Variables &variables) const;
@@ -103,10 +112,14 @@ private:
   Tiles evaluateOpaque(mlir::Operation *op);
   Tiles evaluateLaneWise(mlir::Operation *op, llvm::ArrayRef<Tile> operands);
   void hoist(mlir::Block &body);
+  bool isTurned(kernel::ReduceOp reduce) const;
+  Tiles reduceTurned(kernel::ReduceOp reduction);
 
   /// Takes each step whose coordinate is known by now.
   Progress &advance(const Access &access);
   void step(const Access &access, const Position &position);
+  /// Ends an access at entries that are sure to be there.
+  void stepAll(const Access &access, const Tile &positions);
   /// False only if the condition is false whatever the inner loops do.
   mlir::Value mayHold(mlir::Value condition);
   void assume(mlir::Value condition);
@@ -116,11 +129,13 @@ private:
   void shorterLoop(kernel::Nest nest, mlir::Value variable, Inside inside);
   void loop(kernel::Nest nest, mlir::Value variable, Inside inside);
   void flatLoop(kernel::Nest nest, const Access &access, Inside inside);
+  void fiberLoop(mlir::Value variable, const Cursor &sole, Inside inside);
+  void groupLoop(mlir::Value variable, const Cursor &cursor, Inside inside);
   void mergeLoop(mlir::Value variable, llvm::ArrayRef<Cursor> cursors, Inside inside);
   Cursor cursorOf(const Driver &driver, mlir::Value variable);
   void follow(llvm::ArrayRef<Cursor> followers, mlir::Value coordinate);
   /// Counts from `begin` to `end` in the tiles that the schedule gave `variable`.
-  void tiledLoop(mlir::Value variable, mlir::Value begin, mlir::Value end, bool isShort,
+  void tiledLoop(mlir::Value variable, mlir::Value begin, mlir::Value end, Length length,
                  llvm::function_ref<void(const Tile &)> inside);
   void packPanels();
   void prefetchNextRows(kernel::ReadOp read, const Tile &offset);
@@ -134,14 +149,21 @@ private:
 
   void sliceLoop(Inside inside);
   void stepLoop(const Access &access, Inside inside);
-  /// An array of the `rt::Slices` at these slots, as indices.
-  Tile loadSlots(size_t field, unsigned width, const Tile &slots, bool areConsecutive = false);
-  Tile slotsOf(mlir::Value sliceOrStep);
-  mlir::Value fieldOfSlice(size_t field, mlir::Type type);
+  /// An array of the `rt::Slices`, at the slots of a slice or a step.
+  Tile loadSlots(size_t field, mlir::Type element, const Tile &sliceOrStep);
+  Tile loadIndices(size_t field, unsigned width, const Tile &sliceOrStep, bool areConsecutive);
   /// Asks for what the dense reads that `variable` selects will need when it is `ahead`.
   void prefetch(mlir::Value variable, const Tile &ahead);
+  /// Whether the entries of this call's matrix find the rows that they read far away.
+  mlir::Value missesCache(const Access &access);
+  /// Prefetches for entries that come some way after those at `cursor`.
+  void prefetchEntries(const Access &access, const Tile &cursor);
   /// The schedule's choice, unless an enclosing loop already has the lanes.
   Unrolling unrollingOf(mlir::Value variable) const;
+
+  kernel::ParallelOp task() {
+    return mlir::cast<kernel::ParallelOp>(worker.getParentBlock()->getParentOp());
+  }
 
   mlir::Value worker;
   Share share;
@@ -156,6 +178,8 @@ private:
   State state;
   llvm::ScopedHashTableScope<mlir::Value, Tile> outermost;
   llvm::DenseMap<const Access *, mlir::Value> maps;
+  /// For each access that may prefetch, whether it does.
+  llvm::DenseMap<const Access *, mlir::Value> cacheAnswers;
   /// For each read that the schedule packs.
   llvm::DenseMap<mlir::Operation *, mlir::Value> panels;
 };

@@ -1,6 +1,6 @@
 #include "passes/sparsify/loops/emit/Generator.h"
 
-#include "runtime/Abi.h"
+#include "passes/sparsify/loops/emit/GroupWalker.h"
 
 #include "mlir/IR/Matchers.h"
 
@@ -38,12 +38,11 @@ void Generator::flatLoop(Nest nest, const Access &access, Inside inside) {
   bool isShared = share.variable == nest.variables().front();
   Value begin = isShared ? share.begin : builder.index(0);
   Value end = isShared ? share.end : builder.make<ValueCountOp>(access.pattern);
-  tiledLoop(nest.variables().back(), begin, end, /*isShort=*/false, [&](const Tile &position) {
+  tiledLoop(nest.variables().back(), begin, end, Length::Any, [&](const Tile &position) {
     // Nothing reads the variables, but what depends on them can now be built.
     for (Value variable : nest.variables())
       bind(variable, position);
-    state.progress[access.number] = {static_cast<unsigned>(access.steps.size()), position,
-                                     builder.boolean(true)};
+    stepAll(access, position);
     inside();
   });
 }
@@ -77,8 +76,10 @@ Generator::Cursor Generator::cursorOf(const Driver &driver, Value variable) {
 void Generator::follow(ArrayRef<Cursor> followers, Value coordinate) {
   for (const Cursor &follower : followers) {
     Value cursor = follower.walker->skipBelow(follower.fiber, follower.current->get(), coordinate);
-    follower.current->set(cursor);
-    step(*follower.access, follower.walker->match(follower.fiber, cursor, coordinate));
+    Position child = follower.walker->match(follower.fiber, cursor, coordinate);
+    follower.current->set(child.runEnd ? child.runEnd
+                                       : builder.add(cursor, builder.toIndex(child.present)));
+    step(*follower.access, child);
   }
 }
 
@@ -149,25 +150,69 @@ void Generator::loop(Nest nest, Value variable, Inside inside) {
     mergeLoop(variable, cursors, visit);
     return;
   }
-  tiledLoop(variable, sole.fiber.begin, sole.fiber.end, sole.walker, [&](const Tile &cursor) {
-    if (!sole.walker) {
-      bind(variable, cursor);
-      if (variable == schedule.panels.laneVariable && !cursor.isScalar())
-        packPanels();
-    } else if (cursor.isScalar()) {
-      bind(variable, sole.walker->coordinate(sole.fiber, cursor.scalar()));
-      step(*sole.access,
-           {sole.walker->position(sole.fiber, cursor.scalar()), builder.boolean(true)});
-      if (schedule.readsFarRows(variable))
-        prefetch(variable, sole.walker->coordinateAhead(cursor.scalar(), rt::kPrefetchDistance));
-    } else {
-      builder.shape.deadLanesAreInRange = true;
-      bind(variable, sole.walker->coordinates(cursor));
-      Progress &progress = state.progress[sole.access->number];
-      progress = {progress.steps + 1, cursor, builder.boolean(true)};
-    }
+  if (sole.walker && sole.walker->asGroups() && share.variable != variable)
+    return groupLoop(variable, sole, visit);
+  if (sole.walker)
+    return fiberLoop(variable, sole, visit);
+  tiledLoop(variable, sole.fiber.begin, sole.fiber.end, Length::Any, [&](const Tile &cursor) {
+    bind(variable, cursor);
+    if (variable == schedule.panels.laneVariable && !cursor.isScalar())
+      packPanels();
     visit();
   });
+}
+
+void Generator::fiberLoop(Value variable, const Cursor &sole, Inside inside) {
+  const Access &access = *sole.access;
+  auto run = [&](bool prefetches) {
+    tiledLoop(variable, sole.fiber.begin, sole.fiber.end, Length::Short, [&](const Tile &cursor) {
+      if (prefetches)
+        prefetchEntries(access, cursor);
+      if (cursor.isScalar()) {
+        bind(variable, sole.walker->coordinate(sole.fiber, cursor.scalar()));
+        step(access, {sole.walker->position(sole.fiber, cursor.scalar()), builder.boolean(true)});
+      } else {
+        builder.shape.deadLanesAreInRange = true;
+        bind(variable, sole.walker->coordinates(cursor));
+        stepAll(access, cursor);
+      }
+      inside();
+    });
+    return Values();
+  };
+  builder.ifElse(
+      access.coordinates.back() == variable ? missesCache(access) : builder.boolean(false),
+      [&] { return run(true); }, [&] { return run(false); });
+}
+
+/// A loop over groups, around one of known length over their members. The rows of a tile take each
+/// step together.
+void Generator::groupLoop(Value variable, const Cursor &cursor, Inside inside) {
+  GroupWalker &walker = *cursor.walker->asGroups();
+  const Fiber &fiber = cursor.fiber;
+  Value zero = builder.index(0);
+  Tile rows = schedule.inStep == cursor.access ? builder.stepsFrom(zero, /*byLane=*/false) : zero;
+  auto visitMembers = [&](Value group, Value count) {
+    tiledLoop(variable, zero, count, Length::Any, [&](const Tile &member) {
+      bind(variable,
+           builder.applyToFirstLanes({member, walker.isBlock() ? zero : rows}, [&](ValueRange in) {
+             return walker.coordinateOf(fiber, {group, in[0], in[1]}, builder.boolean(true));
+           }));
+      stepAll(*cursor.access, builder.applyToFirstLanes({member, rows}, [&](ValueRange in) {
+        return walker.positionOf(fiber, {group, in[0], in[1]});
+      }));
+      inside();
+    });
+  };
+  Value size = builder.index(walker.groupSize());
+  Value end = builder.divide(fiber.end, size);
+  builder.forLoop(builder.divide(fiber.begin, size), end, builder.index(1), {},
+                  [&](Value group, ValueRange) {
+                    visitMembers(group, size);
+                    return Values();
+                  });
+  builder.ifThen(walker.overhangs(),
+                 [&] { visitMembers(end, builder.remainder(fiber.end, size)); });
 }
 
 /// One loop for a union of any width: each trip takes the least coordinate, and
@@ -203,8 +248,7 @@ void Generator::mergeLoop(Value variable, ArrayRef<Cursor> cursors, Inside insid
         continue;
       child.at = cursor.walker->position(cursor.fiber, current);
       if (cursor.walker->repeats())
-        child.runEnd = next.back() = cursor.walker->skipBelow(cursor.fiber, next.back(),
-                                                              builder.add(least, builder.index(1)));
+        child.runEnd = next.back() = cursor.walker->endOfRun(cursor.fiber, current, least);
       step(*cursor.access, child);
     }
     inside();
@@ -224,40 +268,18 @@ Value Generator::endOfShare(const Access &access) {
   return access.walkers.back()->loadPosition(share.end, builder.boolean(true));
 }
 
-void Generator::prefetch(Value variable, const Tile &ahead) {
-  constexpr int64_t kLineBytes = 64;
-  constexpr int64_t kMostBytes = 512;
-  for (ReadOp read : schedule.rowReads(variable)) {
-    Scope scope(*this);
-    bind(variable, ahead);
-    // Loops that have yet to start will go through the whole row.
-    int64_t count = int64_t{builder.shape.vectors} * builder.shape.width;
-    for (Value coordinate : read.getCoordinates())
-      if (!isBound(coordinate)) {
-        count = getConstantIntValue(extentOf(coordinate)).value_or(kLineBytes);
-        bind(coordinate, builder.index(0));
-      }
-    int64_t bytes = std::min(count * TileBuilder::byteSize(read.getType()), kMostBytes);
-    auto [array, offset] = placeOf(read);
-    if (offset.lanes == Motion::Other)
-      continue;
-    for (Value first : offset.parts) {
-      Value address = builder.at(array, read.getType(), first);
-      for (int64_t line = 0; line < bytes; line += kLineBytes)
-        builder.make<LLVM::Prefetch>(builder.field(address, line), /*rw=*/0, /*hint=*/3,
-                                     /*cache=*/1);
-    }
-  }
-}
-
 Unrolling Generator::unrollingOf(Value variable) const {
   Unrolling unrolling = schedule.unrolling(variable);
-  Value lane = builder.shape.laneVariable;
-  bool lanesAreTaken = lane && schedule.dependencies.of(Nest::of(variable).get()).contains(lane);
-  return lanesAreTaken ? Unrolling() : unrolling;
+  const Dependencies::Variables &outer = schedule.dependencies.of(Nest::of(variable).get());
+  if (outer.contains(builder.shape.laneVariable))
+    return {};
+  // Rows are chains enough.
+  if (outer.contains(builder.shape.rowVariable) && builder.shape.rows >= kChains)
+    unrolling.vectors = 1;
+  return unrolling;
 }
 
-void Generator::tiledLoop(Value variable, Value begin, Value end, bool isShort,
+void Generator::tiledLoop(Value variable, Value begin, Value end, Length length,
                           function_ref<void(const Tile &)> inside) {
   Unrolling full = unrollingOf(variable);
   auto tile = [&](Value first, Unrolling unrolling, Value liveLanes) {
@@ -270,12 +292,14 @@ void Generator::tiledLoop(Value variable, Value begin, Value end, bool isShort,
     inside(unrolling.steps() > 1 ? builder.stepsFrom(first, unrolling.width > 1) : first);
   };
   auto tiles = [&](Value last, Unrolling unrolling, bool isMasked) {
-    Value length = builder.subtract(last, begin);
-    if (getConstantIntValue(length) == unrolling.steps())
+    Value count = builder.subtract(last, begin);
+    if (getConstantIntValue(count) == unrolling.steps())
       tile(begin, unrolling, nullptr);
-    else if (!isZeroInteger(length))
+    else if (!isZeroInteger(count))
       builder.forLoop(begin, last, builder.index(unrolling.steps()), {}, [&](Value at, ValueRange) {
-        tile(at, unrolling, isMasked ? builder.subtract(last, at) : nullptr);
+        tile(at, unrolling,
+             isMasked ? builder.minimum(builder.subtract(last, at), builder.index(unrolling.width))
+                      : nullptr);
         return Values();
       });
     begin = last;
@@ -285,7 +309,22 @@ void Generator::tiledLoop(Value variable, Value begin, Value end, bool isShort,
     tiles(builder.subtract(end, rest), unrolling, /*isMasked=*/false);
   };
 
-  if (full.steps() > 1 && !isShort)
+  if (length == Length::Short && full.width > 1 && schedule.cpu.getHasMaskedMemory()) {
+    // The last vector is masked even if it is whole, so that most runs end without a branch.
+    Value width = builder.index(full.width);
+    builder.ifThen(builder.less(begin, end), [&] {
+      Value last = builder
+                       .forLoop(begin, builder.subtract(end, width), width, begin,
+                                [&](Value at, ValueRange) {
+                                  tile(at, full, nullptr);
+                                  return Values{builder.add(at, width)};
+                                })
+                       .front();
+      tile(last, full, builder.subtract(end, last));
+    });
+    return;
+  }
+  if (full.steps() > 1)
     wholeTiles(full);
   Unrolling oneVector{.width = full.width};
   std::optional rest = getConstantIntValue(builder.subtract(end, begin));
@@ -296,7 +335,7 @@ void Generator::tiledLoop(Value variable, Value begin, Value end, bool isShort,
          *rest % full.width == 0 ? nullptr : builder.index(*rest % full.width));
   } else if (rest > 0 && full.rows > 1) {
     tile(begin, {.rows = static_cast<unsigned>(*rest)}, nullptr);
-  } else if (full.width > 1 && schedule.cpu.getHasMaskedMemory()) {
+  } else if (full.width > 1 && schedule.cpu.getHasMaskedMemory() && length != Length::Piece) {
     tiles(end, oneVector, /*isMasked=*/true);
   } else {
     if (full.vectors > 1)

@@ -47,6 +47,11 @@ void Generator::step(const Access &access, const Position &position) {
   progress = {progress.steps + 1, position.at, position.present, position.runEnd};
 }
 
+void Generator::stepAll(const Access &access, const Tile &positions) {
+  state.progress[access.number] = {static_cast<unsigned>(access.steps.size()), positions,
+                                   builder.boolean(true)};
+}
+
 Generator::Progress &Generator::advance(const Access &access) {
   while (true) {
     Progress progress = state.progress[access.number];

@@ -2,6 +2,7 @@
 #include "passes/sparsify/loops/emit/Generator.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -103,13 +104,10 @@ static Tile countLanes(TileBuilder &builder, const Tile &condition) {
   Tile lanes = builder.spread(condition, /*byRow=*/false, /*byLane=*/true);
   Tile count;
   count.byRow = lanes.byRow;
-  auto bits = VectorType::get(1, builder.getIntegerType(builder.shape.width));
   for (auto [number, part] : llvm::enumerate(lanes.parts)) {
     if (number % builder.shape.vectors == 0)
       count.parts.push_back(builder.index(0));
-    Value word = builder.make<vector::ExtractOp>(builder.make<vector::BitCastOp>(bits, part), 0);
-    count.parts.back() =
-        builder.add(count.parts.back(), builder.toIndex(builder.make<LLVM::CtPopOp>(word)));
+    count.parts.back() = builder.add(count.parts.back(), builder.countTrue(part));
   }
   return count;
 }
@@ -164,6 +162,31 @@ Tiles Generator::reduce(ReduceOp reduce, ArrayRef<Tile> inits) {
                                         : combine(reduce.getCombiner(), results, own->total());
   results.push_back(count.get());
   return results;
+}
+
+bool Generator::isTurned(ReduceOp reduce) const {
+  const TileShape &shape = builder.shape;
+  return shape.laneVariable && schedule.turned.lookup(reduce) == shape.laneVariable &&
+         shape.rows == 1;
+}
+
+// Lanes that would each gather a row of an operand go along those rows instead. The folds of their
+// lanes then share the shuffles, and end as one vector.
+Tiles Generator::reduceTurned(ReduceOp reduction) {
+  SetVector<Value> used(reduction->operand_begin(), reduction->operand_end());
+  getUsedValuesDefinedAbove(reduction->getRegions(), used);
+  Tiles operands = evaluate(used.getArrayRef());
+  Tiles results;
+  {
+    Scope scope(*this);
+    for (auto [value, tile] : llvm::zip(used, operands))
+      bind(value, builder.lanesToRows(tile));
+    TileShape outer = std::exchange(builder.shape, {});
+    builder.shape.take(outer.laneVariable, {.rows = outer.width});
+    results = reduce(reduction, evaluate(reduction.getInits()));
+  }
+  return llvm::map_to_vector<2>(results,
+                                [&](const Tile &tile) { return builder.rowsToLanes(tile); });
 }
 
 } // namespace spcc::loops

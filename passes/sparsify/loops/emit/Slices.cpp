@@ -6,18 +6,26 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-Tile Generator::slotsOf(Value sliceOrStep) {
+Tile Generator::loadSlots(size_t field, Type element, const Tile &sliceOrStep) {
   Unrolling slots = schedule.unrolling(schedule.slicing->row);
-  return builder.stepsFrom(builder.multiply(sliceOrStep, builder.index(slots.steps())),
-                           slots.width > 1);
+  Value first = builder.multiply(sliceOrStep.scalar(), builder.index(slots.steps()));
+  if (slots.rows > 1)
+    return builder.loadAcrossRows(element, sliceArrays.at(field), first);
+  return builder.loadTile(element, sliceArrays.at(field),
+                          {first, slots.width > 1 ? Motion::Consecutive : sliceOrStep.lanes},
+                          builder.boolean(true));
 }
 
-Tile Generator::loadSlots(size_t field, unsigned width, const Tile &slots, bool areConsecutive) {
-  if (areConsecutive)
-    return {loadSlots(field, width, slots.scalar()).scalar(), Motion::Consecutive};
-  Tile narrow = builder.loadTile(builder.getIntegerType(width), sliceArrays.at(field), slots,
-                                 builder.boolean(true));
-  return builder.apply(narrow, [&](ValueRange in) { return builder.toIndex(in[0]); });
+Tile Generator::loadIndices(size_t field, unsigned width, const Tile &sliceOrStep,
+                            bool areConsecutive) {
+  Type element = builder.getIntegerType(width);
+  if (!areConsecutive)
+    return builder.apply(loadSlots(field, element, sliceOrStep),
+                         [&](ValueRange in) { return builder.toIndex(in[0]); });
+  Value height = builder.index(schedule.unrolling(schedule.slicing->row).steps());
+  Value first =
+      builder.load(element, sliceArrays.at(field), builder.multiply(sliceOrStep.scalar(), height));
+  return {builder.toIndex(first), Motion::Consecutive};
 }
 
 Value Generator::fieldOfSlice(size_t field, Type type) {
@@ -42,7 +50,7 @@ void Generator::sliceLoop(Inside inside) {
       Scope scope(*this);
       isDiagonal = diagonal;
       builder.shape.take(row, schedule.unrolling(row));
-      bind(row, loadSlots(offsetof(rt::Slices, rows), 32, slotsOf(number), isDiagonal));
+      bind(row, loadIndices(offsetof(rt::Slices, rows), 32, number, isDiagonal));
       for (const Access *access : schedule.slicing->accesses)
         state.progress[access->number].steps = 1;
       inside();
@@ -63,57 +71,62 @@ void Generator::stepLoop(const Access &access, Inside inside) {
   Nest nest = Nest::of(variable);
   Type word = builder.getI32Type();
   Value firstStep = fieldOfSlice(offsetof(rt::Slice, firstStep), word);
-  auto loadCoordinates = [&](const Tile &slots) {
-    return loadSlots(offsetof(rt::Slices, coordinates), slicing.coordinateWidth, slots, isDiagonal);
+  auto loadCoordinates = [&](const Tile &step) {
+    return loadIndices(offsetof(rt::Slices, coordinates), slicing.coordinateWidth, step,
+                       isDiagonal);
   };
   // Other tensors on the matrix's pattern keep their own order.
   std::optional<Tile> origins;
   if (nest.get() == schedule.kernel ||
       llvm::any_of(access.readTensors, [&](Value tensor) { return tensor != access.pattern; }))
-    origins = loadSlots(offsetof(rt::Slices, origins), 32, slotsOf(slice));
+    origins = loadIndices(offsetof(rt::Slices, origins), 32, slice, /*areConsecutive=*/false);
 
-  auto takeStep = [&](Value step, const Tile &isLive) {
+  auto takeStep = [&](const Tile &step, const Tile &isLive) {
     Scope scope(*this);
-    Tile slots = slotsOf(builder.add(firstStep, step));
-    if (slots.lanes == Motion::Still && !schedule.rowReads(variable).empty())
-      builder.ifThen(prefetches, [&] {
-        prefetch(variable, loadCoordinates(builder.apply(slots, [&](ValueRange in) {
-                   return builder.add(in[0], builder.index(rt::kPrefetchDistance));
-                 })));
-      });
-    bind(variable, loadCoordinates(slots));
+    Tile place(builder.add(firstStep, step.scalar()), step.lanes);
+    bind(variable, loadCoordinates(place));
     bind(nest.where(), isLive);
     Progress &progress = state.progress[access.number];
     progress.steps = 2;
     if (origins)
-      progress.at = builder.choose(
-          isLive,
-          builder.apply({*origins, step}, [&](ValueRange in) { return builder.add(in[0], in[1]); }),
-          builder.index(0));
+      progress.at = builder.choose(isLive, builder.linearize(*origins, builder.index(1), step),
+                                   builder.index(0));
     if (access.readTensors.contains(access.pattern)) {
       progress.loadedTensor = access.pattern;
-      progress.loaded = builder.loadTile(getElementTypeOrSelf(access.pattern),
-                                         sliceArrays.at(offsetof(rt::Slices, values)), slots,
-                                         builder.boolean(true));
+      progress.loaded =
+          loadSlots(offsetof(rt::Slices, values), getElementTypeOrSelf(access.pattern), place);
     }
     inside();
     return Values();
   };
 
   Value fullSteps = fieldOfSlice(offsetof(rt::Slice, fullSteps), word);
-  builder.forLoop(builder.index(0), fullSteps, builder.index(1), {},
-                  [&](Value step, ValueRange) { return takeStep(step, builder.boolean(true)); });
+  int64_t distance = rt::kPrefetchDistance / schedule.unrolling(slicing.row).steps();
+  auto fromAfar = [&] {
+    return builder.forLoop(builder.index(0), fullSteps, builder.index(1), {},
+                           [&](Value step, ValueRange) {
+                             Value ahead = builder.add(step, builder.index(distance));
+                             prefetch(variable, loadCoordinates(builder.add(firstStep, ahead)));
+                             return takeStep(step, builder.boolean(true));
+                           });
+  };
+  auto fromCache = [&] {
+    tiledLoop(variable, builder.index(0), fullSteps, Length::Piece,
+              [&](const Tile &step) { takeStep(step, builder.boolean(true)); });
+    return Values();
+  };
+  builder.ifElse(schedule.rowReads(variable).empty() ? builder.boolean(false) : prefetches,
+                 fromAfar, fromCache);
   if (isDiagonal || schedule.unrolling(slicing.row).steps() == 1)
     return;
-  builder.forLoop(
-      fullSteps, fieldOfSlice(offsetof(rt::Slice, steps), word), builder.index(1), {},
-      [&](Value step, ValueRange) {
-        Tile lengths = builder.loadTile(word, sliceArrays.at(offsetof(rt::Slices, lengths)),
-                                        slotsOf(slice), builder.boolean(true));
-        return takeStep(step,
-                        builder.apply({builder.toInteger(step, 32), lengths},
-                                      [&](ValueRange in) { return builder.less(in[0], in[1]); }));
-      });
+  builder.forLoop(fullSteps, fieldOfSlice(offsetof(rt::Slice, steps), word), builder.index(1), {},
+                  [&](Value step, ValueRange) {
+                    Tile lengths = loadSlots(offsetof(rt::Slices, lengths), word, slice);
+                    return takeStep(step, builder.apply({builder.toInteger(step, 32), lengths},
+                                                        [&](ValueRange in) {
+                                                          return builder.less(in[0], in[1]);
+                                                        }));
+                  });
 }
 
 Tile Generator::valueOfSlice(Value result, const Tile &position) {

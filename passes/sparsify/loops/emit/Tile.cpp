@@ -24,9 +24,16 @@ Value TileBuilder::laneNumbers(Type element, unsigned width) {
   return make<arith::ConstantOp>(DenseElementsAttr::get(VectorType::get(width, element), numbers));
 }
 
+Value TileBuilder::countTrue(Value conditions) {
+  auto bits =
+      VectorType::get(1, getIntegerType(cast<VectorType>(conditions.getType()).getNumElements()));
+  Value word = make<vector::ExtractOp>(make<vector::BitCastOp>(bits, conditions), 0);
+  return toIndex(make<LLVM::CtPopOp>(word));
+}
+
 Value TileBuilder::firstLanes(Value count, unsigned width) {
   Value lanes = laneNumbers(getI32Type(), width);
-  Value live = toInteger(minimum(count, index(width)), 32);
+  Value live = toInteger(count, 32);
   return less(lanes, fold<vector::BroadcastOp>(lanes.getType(), live));
 }
 
@@ -37,11 +44,10 @@ Value TileBuilder::part(const Tile &tile, unsigned row, unsigned vector, bool as
   Value scalar = tile.parts[row];
   if (!asVector)
     return scalar;
-  auto type = VectorType::get(shape.width, scalar.getType());
   if (tile.lanes == Motion::Still)
-    return fold<vector::BroadcastOp>(type, scalar);
+    return broadcast(scalar);
   Value first = add(scalar, index(int64_t{vector} * shape.width));
-  return add(fold<vector::BroadcastOp>(type, first), laneNumbers(getIndexType(), shape.width));
+  return add(broadcast(first), laneNumbers(getIndexType(), shape.width));
 }
 
 Tiles TileBuilder::applyAll(ArrayRef<Tile> operands, Body compute) {
@@ -85,6 +91,23 @@ Tile TileBuilder::spread(const Tile &tile, bool byRow, bool byLane) {
     for (unsigned vector : llvm::seq(byLane ? shape.vectors : 1))
       result.parts.push_back(part(tile, row, vector, byLane));
   return result;
+}
+
+Tile TileBuilder::lanesToRows(const Tile &tile) {
+  if (!changesByLane(tile))
+    return tile;
+  Tile rows;
+  rows.byRow = true;
+  for (unsigned lane : llvm::seq(shape.width))
+    rows.parts.push_back(laneOf(part(tile, 0, 0, /*asVector=*/true), lane));
+  return rows;
+}
+
+Tile TileBuilder::rowsToLanes(const Tile &tile) {
+  if (!tile.byRow)
+    return tile;
+  auto type = VectorType::get(shape.width, tile.scalar().getType());
+  return {make<vector::FromElementsOp>(type, tile.parts), Motion::Other};
 }
 
 Tile TileBuilder::both(const Tile &left, const Tile &right) {

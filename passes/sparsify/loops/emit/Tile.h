@@ -34,6 +34,8 @@ struct TileShape {
   bool deadLanesAreInRange = false;
   /// Whether the panels for these lanes are packed.
   bool hasPanels = false;
+  /// Whether whole vectors, which are then aligned, are stored past the cache.
+  bool streamsStores = false;
 
   /// Gives a loop the lanes, or the rows, if its unrolling needs them.
   void take(mlir::Value variable, Unrolling unrolling);
@@ -78,6 +80,10 @@ public:
   /// The same values with parts of their own in each direction that is asked for.
   Tile spread(const Tile &tile, bool byRow, bool byLane);
 
+  /// For a shape of one row and one vector, and for the shape that has a row for each lane.
+  Tile lanesToRows(const Tile &tile);
+  Tile rowsToLanes(const Tile &tile);
+
   Tile both(const Tile &left, const Tile &right);
   using MemoryBuilder::both;
   Tile choose(const Tile &condition, const Tile &ifTrue, const Tile &ifFalse);
@@ -90,6 +96,8 @@ public:
   Tile loadTile(mlir::Type element, mlir::Value array, const Tile &position, const Tile &condition);
   /// The same for a whole square tile whose positions are consecutive from row to row.
   Tile loadTransposed(mlir::Type element, mlir::Value array, const Tile &position);
+  /// The elements from `first` on, one for each row.
+  Tile loadAcrossRows(mlir::Type element, mlir::Value array, mlir::Value first);
   void storeTile(const Tile &value, mlir::Value array, const Tile &position, const Tile &condition);
 
   /// Each part, where the condition says, from one side or the other.
@@ -98,7 +106,9 @@ public:
   /// Consecutive steps from `first`, along the lanes or else the rows.
   Tile stepsFrom(mlir::Value first, bool byLane);
 
-  /// The first `count` lanes, or all of them if there are fewer.
+  /// How many lanes of a vector of conditions hold.
+  mlir::Value countTrue(mlir::Value conditions);
+  /// The first `count` lanes of `width`.
   mlir::Value firstLanes(mlir::Value count, unsigned width);
 
 private:
@@ -108,6 +118,7 @@ private:
   mlir::Value partAddress(mlir::Type element, mlir::Value array, const Tile &position, unsigned row,
                           unsigned vector);
   mlir::Value laneNumbers(mlir::Type element, unsigned width);
+  mlir::Value broadcast(mlir::Value scalar);
   /// One lane of an index vector, computed in scalars as far as that is possible.
   mlir::Value laneOf(mlir::Value vector, unsigned lane);
   /// The first lanes of a vector, in pieces whose lengths are powers of two.

@@ -37,6 +37,51 @@ Value TileBuilder::gatherByLanes(Type element, Value array, Value positions) {
   return make<vector::FromElementsOp>(VectorType::get(shape.width, element), lanes);
 }
 
+/// Shuffles are cheapest within so many bytes.
+constexpr int64_t kGroupBytes = 16;
+
+// A kernel with a scalar for each row waits for its loads. So several rows share one, which is
+// repeated in each group of lanes, and `broadcast` shuffles their scalars out of that.
+Tile TileBuilder::loadAcrossRows(Type element, Value array, Value first) {
+  int64_t group = kGroupBytes / byteSize(element);
+  int64_t count = std::min<int64_t>(shape.rows, group);
+  bool isShuffled = (element.isF32() || element.isF64()) && shape.width >= group &&
+                    shape.width * byteSize(element) <= 2 * kGroupBytes;
+  bool isPaired = (element.isInteger(16) || element.isInteger(32));
+  Tile tile = stepsFrom(first, /*byLane=*/false);
+  if (count == 1 || !(isShuffled || isPaired))
+    return loadTile(element, array, tile, boolean(true));
+  Value shared;
+  for (auto [row, part] : llvm::enumerate(tile.parts)) {
+    if (row % count == 0)
+      shared = load(VectorType::get(count, element), at(array, element, part));
+    if (row % count == 0 && isShuffled) {
+      auto sources = llvm::map_to_vector(llvm::seq<int64_t>(shape.width),
+                                         [&](int64_t lane) { return lane % count; });
+      Value repeated = make<vector::ShuffleOp>(shared, shared, sources);
+      // Or else LLVM goes back to a load for each row.
+      shared = make<LLVM::CallIntrinsicOp>(repeated.getType(),
+                                           getStringAttr("llvm.arithmetic.fence"), repeated)
+                   .getResult(0);
+    }
+    part = laneOf(shared, row % count);
+  }
+  return tile;
+}
+
+Value TileBuilder::broadcast(Value scalar) {
+  auto type = VectorType::get(shape.width, scalar.getType());
+  auto extract = scalar.getDefiningOp<vector::ExtractOp>();
+  Value repeated = extract ? extract.getSource() : scalar;
+  if (repeated.getType() != type || !repeated.getDefiningOp<LLVM::CallIntrinsicOp>())
+    return fold<vector::BroadcastOp>(type, scalar);
+  int64_t group = kGroupBytes / byteSize(scalar.getType());
+  return make<vector::ShuffleOp>(
+      repeated, repeated, llvm::map_to_vector(llvm::seq<int64_t>(shape.width), [&](int64_t lane) {
+        return (lane / group * group) + extract.getStaticPosition().front();
+      }));
+}
+
 Value TileBuilder::loadInPieces(Type element, Value address) {
   Value vector = zero(VectorType::get(shape.width, element));
   for (int64_t first = 0, count = 0; first < shape.tailLanes; first += count) {
@@ -156,6 +201,9 @@ void TileBuilder::storeTile(const Tile &value, Value array, const Tile &position
         storeInPieces(stored, address);
       } else if (lanes) {
         make<LLVM::MaskedStoreOp>(toMemory(stored), address, lanes, alignment);
+      } else if (shape.streamsStores) {
+        make<LLVM::StoreOp>(toMemory(stored), address, alignment * shape.width,
+                            /*isVolatile=*/false, /*isNonTemporal=*/true);
       } else {
         store(stored, address);
       }

@@ -1,5 +1,9 @@
 #include "passes/sparsify/loops/emit/Walker.h"
 
+#include "passes/sparsify/loops/emit/GroupWalker.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
 using namespace mlir;
 using namespace spcc::kernel;
 
@@ -21,6 +25,22 @@ Walker::Walker(TileBuilder &builder, Value tensor, Step step)
 
 const Level &Walker::level(int offset) const { return format.getLevels()[step.level + offset]; }
 
+int64_t Walker::interleaving() const {
+  ArrayRef<Level> levels = format.getLevels();
+  auto joinsPrevious = [&](size_t number) {
+    return levels[number].kind == SPCC_SINGLETON && (levels[number].flags & SPCC_SOA) == 0;
+  };
+  size_t first = step.level;
+  while (first > 0 && joinsPrevious(first))
+    --first;
+  if (levels[first].kind != SPCC_COMPRESSED && levels[first].kind != SPCC_LOOSE_COMPRESSED)
+    return 1;
+  size_t end = first + 1;
+  while (end < levels.size() && joinsPrevious(end))
+    ++end;
+  return static_cast<int64_t>(end - first);
+}
+
 Value Walker::loadPosition(Value index, Value condition) {
   return builder.toIndex(builder.loadIf(condition,
                                         builder.getIntegerType(format.getPositionWidth()),
@@ -30,32 +50,48 @@ Value Walker::loadPosition(Value index, Value condition) {
 Value Walker::loadCoordinate(Value index, Value condition) {
   return builder.toIndex(builder.loadIf(condition,
                                         builder.getIntegerType(format.getCoordinateWidth()),
-                                        builder.make<CoordinatesOp>(tensor, step.level), index));
+                                        builder.make<CoordinatesOp>(tensor, step.level),
+                                        builder.multiply(index, builder.index(interleaving()))));
 }
 
 Tile Walker::coordinates(const Tile &cursors) {
   Type element = builder.getIntegerType(format.getCoordinateWidth());
   Value array = builder.make<CoordinatesOp>(tensor, step.level);
   Value first = cursors.scalar();
+  if (interleaving() > 1) {
+    Values lanes = llvm::map_to_vector(llvm::seq(builder.shape.width), [&](int64_t lane) {
+      return builder.shape.tailMask && lane > 0
+                 ? coordinatesAhead(first, lane, 1).front()
+                 : loadCoordinate(builder.add(first, builder.index(lane)), builder.boolean(true));
+    });
+    auto type = VectorType::get(builder.shape.width, builder.getIndexType());
+    return {builder.make<vector::FromElementsOp>(type, lanes), Motion::Other};
+  }
   // Dead lanes read on into the next fibers, so that each lane can be a scalar load. Only the end
   // of the array goes through a masked copy.
   Value copy = builder.stack(element, builder.shape.width);
-  Value overruns = builder.less(builder.make<ValueCountOp>(tensor),
-                                builder.add(first, builder.index(builder.shape.width)));
+  Value overruns =
+      builder.shape.tailMask
+          ? builder.unlikely(builder.less(builder.subtract(builder.make<ValueCountOp>(tensor),
+                                                           builder.index(builder.shape.width)),
+                                          first))
+          : builder.boolean(false);
   auto throughCopy = [&] {
     builder.store(builder.loadTile(element, array, cursors, builder.boolean(true)).scalar(), copy);
     return Values{copy};
   };
   auto inPlace = [&] { return Values{builder.at(array, element, first)}; };
-  Value address = builder.ifElse(builder.unlikely(overruns), throughCopy, inPlace).front();
+  Value address = builder.ifElse(overruns, throughCopy, inPlace).front();
   return {builder.toIndex(builder.load(VectorType::get(builder.shape.width, element), address)),
           Motion::Other};
 }
 
-Value Walker::coordinateAhead(Value cursor, int64_t distance) {
-  Value last = builder.subtract(builder.make<ValueCountOp>(tensor), builder.index(1));
-  return loadCoordinate(builder.minimum(builder.add(cursor, builder.index(distance)), last),
-                        builder.boolean(true));
+Values Walker::coordinatesAhead(Value cursor, int64_t distance, int64_t count) {
+  Value last = builder.subtract(builder.make<ValueCountOp>(tensor), builder.index(count));
+  Value first = builder.minimum(builder.add(cursor, builder.index(distance)), last);
+  return llvm::map_to_vector(llvm::seq(count), [&](int64_t next) {
+    return loadCoordinate(builder.add(first, builder.index(next)), builder.boolean(true));
+  });
 }
 
 Value Walker::coordinate(const Fiber &fiber, Value cursor) {
@@ -77,31 +113,51 @@ Value Walker::skipBelow(const Fiber &fiber, Value cursor, Value target) {
   return builder.whileLoop(cursor, isBelow, advance).front();
 }
 
+// Long runs go by in strides, and the last stride is counted without a branch.
+Value Walker::endOfRun(const Fiber &fiber, Value cursor, Value target) {
+  constexpr int64_t kStride = 8;
+  Value stride = builder.index(kStride);
+  auto fits = [&](Value from) { return builder.less(builder.add(from, stride), fiber.end); };
+  auto goesOn = [&](ValueRange from) {
+    Value isValid = fits(from[0]);
+    Value later = coordinate(fiber, builder.add(from[0], stride), isValid);
+    return builder.both(isValid, builder.equal(later, target));
+  };
+  cursor = builder
+               .whileLoop(cursor, goesOn,
+                          [&](ValueRange from) { return Values{builder.add(from[0], stride)}; })
+               .front();
+  auto count = [&] {
+    int64_t distance = interleaving();
+    Type element = builder.getIntegerType(format.getCoordinateWidth());
+    auto type = VectorType::get(kStride * distance, element);
+    Value all =
+        builder.load(type, builder.at(builder.make<CoordinatesOp>(tensor, step.level), element,
+                                      builder.multiply(cursor, builder.index(distance))));
+    Value own = builder.make<vector::ShuffleOp>(
+        all, all, llvm::map_to_vector(llvm::seq(kStride), [&](int64_t k) { return k * distance; }));
+    Value wanted = builder.make<vector::BroadcastOp>(
+        own.getType(), builder.toInteger(target, format.getCoordinateWidth()));
+    return Values{builder.add(cursor, builder.countTrue(builder.equal(own, wanted)))};
+  };
+  auto walk = [&] {
+    return Values{skipBelow(fiber, cursor, builder.add(target, builder.index(1)))};
+  };
+  return builder.ifElse(builder.unlikely(builder.negate(fits(cursor))), walk, count).front();
+}
+
 Position Walker::match(const Fiber &fiber, Value cursor, Value target) {
   Value isValid = builder.less(cursor, fiber.end);
   Position child{position(fiber, cursor),
                  builder.both(isValid, builder.equal(coordinate(fiber, cursor, isValid), target))};
   if (repeats())
-    child.runEnd = skipBelow(fiber, cursor, builder.add(target, builder.index(1)));
+    child.runEnd = endOfRun(fiber, cursor, target);
   return child;
 }
 
 Position Walker::locate(const Position &parent, Value coordinate) {
   Fiber fiber = children(parent);
   return match(fiber, lowerBound(fiber, coordinate), coordinate);
-}
-
-Fiber Walker::withoutOverhang(Fiber fiber, int64_t blockSize) {
-  Value overhangs =
-      builder.unequal(builder.remainder(size(), builder.index(blockSize)), builder.index(0));
-  auto trim = [&] {
-    Value lastBlock =
-        builder.maximum(fiber.begin, builder.subtract(fiber.end, builder.index(blockSize)));
-    Value isPadded = builder.less(fiber.begin, fiber.end);
-    return Values{builder.select(isPadded, skipBelow(fiber, lastBlock, size()), fiber.end)};
-  };
-  fiber.end = builder.ifElse(overhangs, trim, [&] { return Values{fiber.end}; }).front();
-  return fiber;
 }
 
 namespace {
@@ -145,77 +201,12 @@ public:
             loadPosition(builder.add(slot, builder.index(1)), parent.present), parent.at};
   }
   Value coordinate(const Fiber & /*fiber*/, Value cursor, Value isValid) override {
-    return loadCoordinate(builder.multiply(cursor, builder.index(interleaving())), isValid);
+    return loadCoordinate(cursor, isValid);
   }
   bool repeats() const override {
     return !level().isUnique() && step.level + 1 < format.getLevels().size();
   }
-  bool isContiguous() const override { return !repeats() && interleaving() == 1; }
-
-private:
-  /// How many levels share this one's array of coordinates.
-  int64_t interleaving() const {
-    ArrayRef<Level> levels = format.getLevels();
-    auto joinsPrevious = [&](size_t number) {
-      return levels[number].kind == SPCC_SINGLETON && (levels[number].flags & SPCC_SOA) == 0;
-    };
-    size_t first = step.level;
-    while (first > 0 && joinsPrevious(first))
-      --first;
-    if (levels[first].kind != SPCC_COMPRESSED && levels[first].kind != SPCC_LOOSE_COMPRESSED)
-      return 1;
-    size_t end = first + 1;
-    while (end < levels.size() && joinsPrevious(end))
-      ++end;
-    return static_cast<int64_t>(end - first);
-  }
-};
-
-/// One row through a row of blocks. A cursor is block * columns + column.
-class BlockColumnWalker : public Walker {
-public:
-  BlockColumnWalker(TileBuilder &builder, Value tensor, Step step)
-      : Walker(builder, tensor, step) {}
-
-  Fiber children(const Position &parent) override {
-    Value blockRow = builder.divide(parent.at, rows());
-    auto bound = [&](int64_t side) {
-      return builder.multiply(
-          loadPosition(builder.add(blockRow, builder.index(side)), parent.present), columns());
-    };
-    return withoutOverhang({bound(0), bound(1), parent.at}, level().block_size);
-  }
-  Value coordinate(const Fiber & /*fiber*/, Value cursor, Value isValid) override {
-    Value block = loadCoordinate(builder.divide(cursor, columns()), isValid);
-    return builder.add(builder.multiply(block, columns()), builder.remainder(cursor, columns()));
-  }
-  Value position(const Fiber &fiber, Value cursor) override {
-    Value row = builder.add(builder.multiply(builder.divide(cursor, columns()), rows()),
-                            builder.remainder(fiber.parent, rows()));
-    return builder.add(builder.multiply(row, columns()), builder.remainder(cursor, columns()));
-  }
-
-private:
-  Value rows() { return builder.index(level(-1).block_size); }
-  Value columns() { return builder.index(level().block_size); }
-};
-
-/// Two entries from each group of four coordinates.
-class TwoOfFourWalker : public Walker {
-public:
-  TwoOfFourWalker(TileBuilder &builder, Value tensor, Step step) : Walker(builder, tensor, step) {}
-
-  Fiber children(const Position &parent) override {
-    Value groups = builder.fold<arith::CeilDivUIOp>(size(), builder.index(4));
-    Value length = builder.multiply(groups, builder.index(2));
-    Value begin = builder.multiply(parent.at, length);
-    Value end = builder.select(parent.present, builder.add(begin, length), begin);
-    return withoutOverhang({begin, end, begin}, 4);
-  }
-  Value coordinate(const Fiber &fiber, Value cursor, Value isValid) override {
-    Value group = builder.divide(builder.subtract(cursor, fiber.parent), builder.index(2));
-    return builder.add(builder.multiply(group, builder.index(4)), loadCoordinate(cursor, isValid));
-  }
+  bool isContiguous() const override { return !repeats(); }
 };
 
 } // namespace
@@ -229,9 +220,8 @@ std::unique_ptr<Walker> Walker::create(TileBuilder &builder, Value tensor, Step 
   case Step::Kind::Singleton:
     return std::make_unique<ListWalker>(builder, tensor, step);
   case Step::Kind::BlockColumn:
-    return std::make_unique<BlockColumnWalker>(builder, tensor, step);
   case Step::Kind::TwoOfFour:
-    return std::make_unique<TwoOfFourWalker>(builder, tensor, step);
+    return GroupWalker::create(builder, tensor, step);
   }
   llvm_unreachable("every kind of step has a walker");
 }

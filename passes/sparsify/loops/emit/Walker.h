@@ -23,6 +23,8 @@ struct Fiber {
   mlir::Value parent;
 };
 
+class GroupWalker;
+
 /// Builds the code for one step of one tensor. A new kind of level is a new
 /// subclass, and the rest of the generator does not know one from another.
 class Walker {
@@ -39,18 +41,23 @@ public:
   virtual Position locate(const Position &parent, mlir::Value coordinate);
   virtual bool repeats() const { return false; }
 
-  /// Whether cursors are positions, and coordinates lie side by side in memory.
+  /// Null unless children come in groups.
+  virtual GroupWalker *asGroups() { return nullptr; }
+
+  /// Whether cursors are positions, and coordinates lie at equal distances in memory.
   virtual bool isContiguous() const { return false; }
   /// Of a contiguous last level. Dead lanes get some coordinate that is in range.
   Tile coordinates(const Tile &cursors);
-  /// Of a contiguous last level, in this fiber or a later one.
-  mlir::Value coordinateAhead(mlir::Value cursor, int64_t distance);
+  /// Of a contiguous last level that has at least `count` entries, in this fiber or a later one.
+  Values coordinatesAhead(mlir::Value cursor, int64_t distance, int64_t count);
 
   mlir::Value coordinate(const Fiber &fiber, mlir::Value cursor);
   /// The first cursor whose coordinate is at least `target`, by binary search.
   mlir::Value lowerBound(const Fiber &fiber, mlir::Value target);
   /// The same, by stepping.
   mlir::Value skipBelow(const Fiber &fiber, mlir::Value cursor, mlir::Value target);
+  /// The cursor after those from `cursor` on that have the coordinate `target`.
+  mlir::Value endOfRun(const Fiber &fiber, mlir::Value cursor, mlir::Value target);
   /// The child at `cursor`, which is absent unless its coordinate is `target`.
   Position match(const Fiber &fiber, mlir::Value cursor, mlir::Value target);
 
@@ -63,8 +70,8 @@ protected:
   mlir::Value size() { return builder.size(tensor, step.dimension); }
 
   mlir::Value loadCoordinate(mlir::Value index, mlir::Value condition);
-  /// Drops the children of a last block that lie past the dimension's end.
-  Fiber withoutOverhang(Fiber fiber, int64_t blockSize);
+  /// How many levels share this one's array of coordinates.
+  int64_t interleaving() const;
 
   TileBuilder &builder;
   mlir::Value tensor;

@@ -11,8 +11,7 @@ namespace spcc::loops {
 
 /// The shortest reduction that repays the sum across lanes at its end.
 constexpr int64_t kShortestVectorReduction = 8;
-/// Independent chains that hide the latency of a floating-point addition.
-constexpr unsigned kChains = 4;
+
 int64_t knownExtent(Value variable) {
   return getConstantIntValue(extentOf(variable)).value_or(std::numeric_limits<int32_t>::max());
 }
@@ -29,9 +28,15 @@ Schedule::Schedule(TileBuilder &builder, ComputeOp kernel, CpuAttr cpu)
   builder.cpu = cpu;
   if (kernel->hasAttr(kRareAttr))
     return;
+  scheduleLoops();
+  for (const Access *access : accesses.within(kernel))
+    tileGroups(*access);
+}
+
+void Schedule::scheduleLoops() {
+  kernel.walk([&](ReduceOp reduce) { scheduleReduction(reduce); });
   if (!kernelOrder.empty())
     scheduleKernel();
-  kernel.walk([&](ReduceOp reduce) { scheduleReduction(reduce); });
 }
 
 const Access *Schedule::flatAccess(Nest nest) const {
@@ -75,16 +80,16 @@ SmallVector<ReadOp> Schedule::rowReads(Value variable) const {
   return reads;
 }
 
-bool Schedule::readsFarRows(Value variable) const {
-  constexpr int64_t kWideRow = 128;
-  constexpr int64_t kLargeTensor = 256 << 10;
-  const Access *driver = drivers.of(variable).soleAccess();
-  return driver->coordinates.back() == variable && driver->walkers.back()->isContiguous() &&
-         llvm::any_of(rowReads(variable), [&](ReadOp read) {
-           int64_t bytes =
-               knownExtent(read.getCoordinates().back()) * TileBuilder::byteSize(read.getType());
-           return bytes >= kWideRow && knownExtent(variable) >= kLargeTensor / bytes;
-         });
+Value Schedule::columnBytes(TileBuilder &builder, Value variable) const {
+  Value total = builder.index(0);
+  for (ReadOp read : panels.laneVariable ? panels.reads : rowReads(variable)) {
+    Value cells = builder.product(ArrayRef(builder.sizes(read.getTensor())).drop_front());
+    if (panels.laneVariable)
+      cells = builder.index(unrolling(panels.laneVariable).steps());
+    total = builder.add(
+        total, builder.multiply(cells, builder.index(TileBuilder::byteSize(read.getType()))));
+  }
+  return total;
 }
 
 static bool isLaneWise(Operation &op) {
@@ -157,23 +162,6 @@ unsigned Schedule::laneCount(Nest nest, Value variable) {
                             llvm::PowerOf2Ceil(std::max<int64_t>(knownExtent(variable), 1)));
 }
 
-void Schedule::scheduleEntries(Nest nest) {
-  Value variable = nest.variables().back();
-  const Access *flat = flatAccess(nest);
-  const Access *driver = flat ? flat : drivers.of(variable).soleAccess();
-  if (!driver || driver->coordinates.back() != variable || !canWiden(nest, variable, driver) ||
-      !reductionsOver(nest.get(), variable).empty())
-    return;
-  if (flat) {
-    unrollings[variable] = {.vectors = isa<ReduceOp>(nest.get()) ? kChains : 1,
-                            .width = laneCount(nest, variable)};
-    return;
-  }
-  // Fibers are mostly short, and one masked vector ends them without a mispredicted branch.
-  if (cpu.getHasMaskedMemory() && driver->walkers.back()->isContiguous())
-    unrollings[variable] = {.width = std::min(laneCount(nest, variable), kGatheredLanes)};
-}
-
 void Schedule::scheduleKernel() {
   Value variable = kernelOrder.back();
   if (isSparse(kernel.getResult(0))) {
@@ -202,6 +190,9 @@ void Schedule::scheduleKernel() {
   if (width == 1)
     return;
   unsigned accumulators = reductions.empty() ? 1 : std::max(8 / reductions.size(), size_t{2});
+  // A scatter's short row needs no loop, and what stays the same in it then stays in registers.
+  if (!kernel.isMap() && reductions.empty() && knownExtent(variable) <= 8 * int64_t{width})
+    accumulators = 8;
   if (!getConstantIntValue(extentOf(variable)))
     accumulators = std::min(accumulators, kChains);
   unrollings[variable] = {.vectors = vectorsFor(variable, width, accumulators), .width = width};

@@ -7,6 +7,9 @@ namespace spcc::loops {
 /// Where each lane is loaded by itself, more of them only add padding.
 constexpr unsigned kGatheredLanes = 8;
 
+/// Independent chains that hide the latency of a floating-point addition.
+constexpr unsigned kChains = 4;
+
 /// How often each element of a panel must be read to repay its copy.
 constexpr double kEnoughReuse = 24;
 
@@ -50,6 +53,10 @@ public:
   /// A read of short rows that a reduction goes along, a tile of them side by side. That is no
   /// order that the CPU can foresee, so each step asks for a piece of the next tile.
   kernel::ReadOp streamed;
+  /// The access whose rows go through their groups together, in a tile. Mostly null.
+  const Access *inStep = nullptr;
+  /// Reductions that keep their own lanes inside those of a variable, which become their rows.
+  llvm::DenseMap<mlir::Operation *, mlir::Value> turned;
 
   /// Changes to a schedule for a frozen matrix. If the kernel cannot gain from one, this gives
   /// false and the schedule is of no more use.
@@ -72,20 +79,25 @@ public:
 
   /// The dense reads in which `variable` picks a row that plain loops then go along.
   llvm::SmallVector<kernel::ReadOp> rowReads(mlir::Value variable) const;
-  /// Whether those are wide rows of large tensors, in the order of a contiguous last level.
-  bool readsFarRows(mlir::Value variable) const;
+  /// How much of those rows one run of the loop reads for each step.
+  mlir::Value columnBytes(TileBuilder &builder, mlir::Value variable) const;
 
 private:
+  void scheduleLoops();
   void scheduleKernel();
   void scheduleReduction(kernel::ReduceOp reduce);
   /// For a loop that one access drives, or a flat nest.
   void scheduleEntries(kernel::Nest nest);
+  /// The length of the reductions in such a loop. Null unless all could be turned.
+  std::optional<int64_t> vectorsPerEntry(kernel::Nest nest);
+  void turnReductions(kernel::Nest nest);
   void jamRows(mlir::Value laneVariable);
   /// Square tiles, where reads run across the lanes but along another loop.
   void tileTranspose(mlir::Value laneVariable);
   void packSharedReads(mlir::Value laneVariable);
   void streamRows();
   void packWideRows();
+  void tileGroups(const Access &access);
   bool canSlice(const Access &access, mlir::Value row);
   /// How the rows of a slice run side by side. Null if slices would gain nothing.
   std::optional<Unrolling> slotsOfSlice();

@@ -1,3 +1,4 @@
+#include "passes/sparsify/loops/emit/GroupWalker.h"
 #include "passes/sparsify/loops/schedule/Schedule.h"
 #include "passes/sparsify/plan/Estimates.h"
 
@@ -63,7 +64,8 @@ std::optional<Unrolling> Schedule::slotsOfSlice() {
   auto knowsRows = [&](Operation &op) {
     return op.getNumRegions() == 0 || (isa<ReduceOp>(op) && dependencies.of(&op).contains(row));
   };
-  bool runTogether = slicing->accesses.size() == accesses.size() && canWiden(kernel, row) &&
+  bool runTogether = slicing->accesses.size() == accesses.size() && !sharedPattern(kernel) &&
+                     canWiden(kernel, row) &&
                      llvm::all_of(slicing->accesses, [&](const Access *access) {
                        Value column = access->coordinates.back();
                        Nest nest = Nest::of(column);
@@ -72,18 +74,6 @@ std::optional<Unrolling> Schedule::slotsOfSlice() {
                                 return llvm::all_of(inner.getBody().getOps(), knowsRows);
                               });
                      });
-  auto rowsFor = [&](int64_t vectors) {
-    return Unrolling{.rows = std::bit_floor(std::clamp<unsigned>(
-                         cpu.getVectorRegisters() / 2 / std::max<int64_t>(vectors, 1), 1, 8))};
-  };
-  if (SmallVector inner = reductionsOver(kernel, kernelOrder.back());
-      runTogether && sharedPattern(kernel) && inner.size() == 1 &&
-      inner[0].getVariables().size() == 1) {
-    // Each row keeps its own operand in registers, and the rows share the sums across lanes.
-    Value variable = inner[0].getVariables().front();
-    return rowsFor(llvm::divideCeil(knownExtent(variable), unrolling(variable).width));
-  }
-  runTogether &= !sharedPattern(kernel);
   if (runTogether && kernelOrder.size() == 1 &&
       reductionsOver(kernel, row).size() == slicing->accesses.size()) {
     unsigned width = std::min(laneCount(kernel, row), kGatheredLanes);
@@ -92,11 +82,12 @@ std::optional<Unrolling> Schedule::slotsOfSlice() {
   }
   Unrolling lanes = unrolling(kernel.getVariables().back());
   if (runTogether && kernelOrder.size() > 1 && lanes.width > 1)
-    return rowsFor(lanes.vectors);
+    return Unrolling{
+        .rows = std::bit_floor(std::clamp(cpu.getVectorRegisters() / 2 / lanes.vectors, 1U, 8U))};
   bool readsRows = llvm::any_of(slicing->accesses, [&](const Access *access) {
     return !rowReads(access->coordinates.back()).empty();
   });
-  return readsRows ? std::optional(Unrolling()) : std::nullopt;
+  return readsRows && turned.empty() ? std::optional(Unrolling()) : std::nullopt;
 }
 
 ReduceOp Schedule::resumableReduction() {
@@ -137,6 +128,12 @@ bool Schedule::slice() {
       (needsOrigins && !isRows(formatOf(first.pattern.getType()))))
     return false;
 
+  // Slices can be cut to suit the cache, but only blocks share their loads.
+  if (inStep && !inStep->walkers.back()->asGroups()->isBlock()) {
+    inStep = nullptr;
+    unrollings.clear();
+    scheduleLoops();
+  }
   if (llvm::any_of(kernelOrder, [&](Value variable) { return unrolling(variable).rows > 1; }))
     return false;
 
@@ -146,8 +143,14 @@ bool Schedule::slice() {
   if (!slots)
     return false;
   unrollings[found.row] = *slots;
-  for (const Access *access : found.accesses)
+  turned.clear();
+  for (const Access *access : found.accesses) {
+    Nest nest = Nest::of(access->coordinates.back());
     unrollings.erase(access->coordinates.back());
+    if (slots->steps() == 1 && vectorsPerEntry(nest) > 0 &&
+        found.accesses.size() == accesses.size() && canWiden(nest, access->coordinates.back()))
+      turnReductions(nest);
+  }
   if (knownExtent(first.coordinates.back()) <= 1 << 16)
     slicing->coordinateWidth = 16;
   slicing->resumable = resumableReduction();

@@ -17,6 +17,9 @@ public:
   /// How many of the outermost loops make a row.
   virtual size_t rowDepth() const { return 0; }
 
+  /// The cycles that each further chunk costs, as an `f64`. Null for none to speak of.
+  virtual mlir::Value costOfChunk() { return nullptr; }
+
   /// The length of the workspace that each worker needs, or null.
   virtual mlir::Value workspaceLength() const { return nullptr; }
 
@@ -29,6 +32,8 @@ public:
   virtual void endChunk() {}
   /// After the task: the kernel's results.
   virtual Values finish() = 0;
+  /// Builds a map that must then be run into those results if there was more than one chunk.
+  virtual kernel::ComputeOp buildCompletion() { return nullptr; }
 };
 
 /// For results that are dense, or that share an operand's pattern. They are new unless given.

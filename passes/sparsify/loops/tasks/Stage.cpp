@@ -42,13 +42,27 @@ Value Stage::affordsScratch() {
 Values Stage::runAlone() {
   wholeReductions = reduceWholeTensors(builder, plain);
   Value shared = sink->sharedVariable();
-  Value chunks = shared ? chunksFor(builder, plain, plain.kernel) : builder.index(1);
+  Value chunks =
+      shared ? chunksFor(builder, plain, plain.kernel, sink->costOfChunk()) : builder.index(1);
   sink->prepare(chunks);
   requestSlices(chunks, builder.index(rt::kEntriesPerRow));
   inParallel(builder, chunks, [&](Value chunk, Value worker) {
     build(chunk, worker, [&] { return shareOf(builder, plain, shared, chunk, chunks); });
   });
-  return sink->finish();
+  Values results = sink->finish();
+  builder.ifThen(builder.less(builder.index(1), chunks), [&] {
+    if (ComputeOp completion = sink->buildCompletion()) {
+      runInto(builder, completion, results);
+      completion.erase();
+    }
+  });
+  return results;
+}
+
+void runInto(TileBuilder &builder, ComputeOp kernel, ValueRange results) {
+  Stage(builder, kernel, [&](Schedule &schedule) {
+    return createArraySink(builder, schedule, results);
+  }).runAlone();
 }
 
 void Stage::requestSlices(Value blocks, Value rowWork) {
@@ -57,15 +71,7 @@ void Stage::requestSlices(Value blocks, Value rowWork) {
   Schedule &schedule = *sliced;
   const Slicing &slicing = *schedule.slicing;
   const Access &access = *slicing.accesses.front();
-  Value columnBytes = builder.index(0);
-  for (ReadOp read : schedule.panels.laneVariable ? schedule.panels.reads
-                                                  : schedule.rowReads(access.coordinates.back())) {
-    Value cells = builder.product(ArrayRef(builder.sizes(read.getTensor())).drop_front());
-    if (Value lanes = schedule.panels.laneVariable)
-      cells = builder.index(schedule.unrolling(lanes).steps());
-    columnBytes = builder.add(
-        columnBytes, builder.multiply(cells, builder.index(TileBuilder::byteSize(read.getType()))));
-  }
+  Value columnBytes = schedule.columnBytes(builder, access.coordinates.back());
   auto dimension = [&](size_t step) { return static_cast<int32_t>(access.steps[step].dimension); };
   auto rows = FormatAttr::get(
       builder.getContext(), {Level(SPCC_DENSE, dimension(0)), Level(SPCC_COMPRESSED, dimension(1))},

@@ -35,4 +35,7 @@ private:
   llvm::DenseMap<mlir::Value, mlir::Value> wholeReductions;
 };
 
+/// Builds a task that stores into dense tensors which already exist.
+void runInto(TileBuilder &builder, kernel::ComputeOp kernel, mlir::ValueRange results);
+
 } // namespace spcc::loops

@@ -131,7 +131,14 @@ Value cyclesOf(TileBuilder &builder, Schedule &schedule, Nest nest) {
   return WorkEstimate(builder, schedule).cycles(nest, once, {});
 }
 
-Value chunksFor(TileBuilder &builder, Schedule &schedule, Nest nest) {
+Value chunksFor(TileBuilder &builder, Schedule &schedule, Nest nest, Value costOfChunk) {
+  Value cycles = cyclesOf(builder, schedule, nest);
+  if (costOfChunk) {
+    Value usual = builder.doubleOf(kCyclesPerChunk);
+    Value share =
+        builder.fold<arith::DivFOp>(usual, builder.fold<arith::AddFOp>(usual, costOfChunk));
+    return chunksForWork(builder, builder.fold<arith::MulFOp>(cycles, share), 1);
+  }
   // Where entries lead to other rows, a row's length says little of its work,
   // so there are more chunks than workers, for whoever is free to take.
   constexpr int64_t kUnevenChunks = 8;
@@ -139,7 +146,7 @@ Value chunksFor(TileBuilder &builder, Schedule &schedule, Nest nest) {
     return !llvm::is_contained(access->coordinates, nest.variables().front()) &&
            access->coordinates.size() > 1;
   });
-  return chunksForWork(builder, cyclesOf(builder, schedule, nest), isUneven ? kUnevenChunks : 1);
+  return chunksForWork(builder, cycles, isUneven ? kUnevenChunks : 1);
 }
 
 /// `total * part / parts`, without overflow.
@@ -223,8 +230,12 @@ Share shareOf(TileBuilder &builder, Schedule &schedule, Value variable, Value ch
     share = evenShare(builder, extent, schedule.unrolling(variable).steps(), chunk, chunks);
   } else {
     auto *cut = (*leader)->steps.front().isFull() ? cutByEntries : cutByCoordinates;
-    share = between(builder, extent, chunk, chunks,
-                    [&](Value part) { return cut(builder, **leader, extent, part, chunks); });
+    // Rows that go in step start at a multiple of their number.
+    Value rows = builder.index(schedule.unrolling(variable).rows);
+    share = between(builder, extent, chunk, chunks, [&](Value part) {
+      return builder.multiply(builder.divide(cut(builder, **leader, extent, part, chunks), rows),
+                              rows);
+    });
   }
   share.variable = variable;
   return share;

@@ -6,8 +6,10 @@ namespace spcc::loops {
 
 /// A rough `f64`, from the sizes and entry counts that the operands have when the nest runs.
 mlir::Value cyclesOf(TileBuilder &builder, Schedule &schedule, kernel::Nest nest);
-/// How many chunks a nest is worth. Small work gets one, and wakes no thread.
-mlir::Value chunksFor(TileBuilder &builder, Schedule &schedule, kernel::Nest nest);
+/// How many chunks a nest is worth, if each but the first has a further cost in cycles. Small work
+/// gets one, and wakes no thread.
+mlir::Value chunksFor(TileBuilder &builder, Schedule &schedule, kernel::Nest nest,
+                      mlir::Value costOfChunk = {});
 /// The same for a rough count of cycles, as an `f64`.
 mlir::Value chunksForWork(TileBuilder &builder, mlir::Value cycles, int64_t chunksPerWorker);
 
