@@ -71,6 +71,8 @@ struct alignas(128) Run {
   void *values;
   int64_t size;
   int64_t capacity;
+  /// What spcc_rt_inserter gave for this chunk, or null.
+  spcc_tensor *inserter;
 };
 
 /// A sparse tensor under construction. Its entries are those of its runs.
@@ -79,6 +81,18 @@ struct Builder {
   /// For spcc_rt_begin_rows: a zeroed uint32_t or uint64_t for each row, the
   /// former unless positions or coordinates have 64 bits.
   void *rowLengths;
+};
+
+/// One row of a result, spread out by its last coordinate. Each array is aligned like a buffer, and
+/// goes on for kRowSlack items after the row.
+struct ExpandedRow {
+  void *cells;
+  /// What the cells hold that have no entry.
+  const void *vacant;
+  /// Which cells have an entry. Null if `vacant`, of 4 or 8 bytes, is no entry's value.
+  bool *isFilled;
+  /// Their coordinates, in any order.
+  uint32_t *listed;
 };
 
 /// Folds `later` into `earlier`, two values at the same coordinates.
@@ -208,23 +222,36 @@ Builder *spcc_rt_begin_list(Context *context, const spcc_tensor_type *type, cons
 /// entries. Tasks call this, each for its own chunk.
 bool spcc_rt_grow(Builder *builder, int64_t chunk, int64_t capacity);
 
-/// Sorts the distinct coordinates, all below `size`, that a row's workspace has listed. They are
-/// aligned like a buffer, and kRowSlack more may be overwritten. `bitmap` is null or `size / 64 +
-/// 1` zeroed words, and is left that way.
-void spcc_rt_sort_row(uint32_t *coordinates, int64_t count, uint64_t *bitmap, int64_t size);
+/// The same as spcc_rt_begin_rows for a tensor that newSparseTensor made empty, and that
+/// endLexInsert will finish.
+Builder *spcc_rt_share_rows(Context *context, spcc_tensor *tensor, int64_t chunks, int64_t result);
+
+/// What a task passes to lexInsert or spcc_rt_compress_row, in order, to fill its run of rows.
+spcc_tensor *spcc_rt_inserter(Builder *builder, int64_t chunk);
+
+/// Inserts the `count` entries of a row, and leaves its cells vacant. They may wait for the next
+/// call, so a chunk ends with one that has no entries, for any `row`.
+bool spcc_rt_compress_row(spcc_tensor *inserter, int64_t row, const ExpandedRow *expanded,
+                          int64_t count);
 
 /// Ends the builder. A list's repeated entries are combined in the order of
 /// the runs; `combine` is null if there are none.
 spcc_tensor *spcc_rt_finish(Builder *builder, Combine combine);
 
 /// The union of two patterns in one format like CSR, with 32-bit indices. Its values are bytes
-/// that hold the sides that have each entry.
-bool spcc_rt_unite(Context *context, spcc_tensor *left, spcc_tensor *right,
-                   const spcc_tensor_type *type, const int64_t *sizes, spcc_tensor **united);
+/// that hold the sides that have each entry. `result` is the one that will share its pattern.
+spcc_tensor *spcc_rt_unite(Context *context, const spcc_tensor_type *type, const spcc_tensor *left,
+                           const spcc_tensor *right, int64_t result);
 
-/// Writes the values of `source`, which has one side's pattern, on the union's, with zeros between.
-void spcc_rt_spread(const spcc_tensor *source, const spcc_tensor *united, int64_t side,
-                    void *values);
+/// How many of the union's entries before `position` are on the side that `source` has the
+/// pattern of.
+int64_t spcc_rt_count_side(const spcc_tensor *source, const spcc_tensor *united, int64_t side,
+                           int64_t position);
+
+/// Gives `count` of the union's entries, from `position` on, the values of `source` or zeros.
+/// `taken` is what spcc_rt_count_side gives for that position. Returns the same for the next.
+int64_t spcc_rt_spread(const spcc_tensor *source, const spcc_tensor *united, int64_t side,
+                       int64_t position, int64_t count, int64_t taken, void *values);
 
 bool spcc_rt_is_frozen(const spcc_tensor *tensor);
 

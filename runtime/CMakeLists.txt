@@ -4,12 +4,14 @@ set(core
   api/Make.cpp
   api/Read.cpp
   call/Call.cpp
+  call/CompressRow.cpp
   call/Context.cpp
   call/Cpu.cpp
+  call/Inserter.cpp
   call/Pack.cpp
   call/Place.cpp
   call/RunBuilder.cpp
-  call/SortRow.cpp
+  call/Spread.cpp
   call/Unite.cpp
   call/Workspace.cpp
   convert/Build.cpp
@@ -39,6 +41,7 @@ set(core
   support/Half.cpp
   support/Memory.cpp
   support/Parallel.cpp
+  support/SortCoordinates.cpp
   support/ThreadPool.cpp
   tensor/Cursor.cpp
   tensor/Indices.cpp

@@ -1,5 +1,6 @@
 #include "runtime/call/RunBuilder.h"
 
+#include "runtime/call/Inserter.h"
 #include "runtime/convert/Entries.h"
 #include "runtime/convert/Recode.h"
 #include "runtime/support/Parallel.h"
@@ -26,10 +27,9 @@ Array take(void *&data) {
 
 } // namespace
 
-RunBuilder::RunBuilder(Context &context, Kind kind, TensorPtr made, int64_t chunks,
-                       const Tensor *donor)
+RunBuilder::RunBuilder(Context &context, Kind kind, TensorPtr made, int64_t chunks, Donors donors)
     : Builder{}, context(context), next(std::exchange(context.builders, this)), kind(kind),
-      tensor(std::move(made)), chunks(chunks), donor(donor),
+      tensor(std::move(made)), chunks(chunks), donors(donors),
       pointBytes(kind == Kind::Rows ? tensor->type.coordinate_width / 8
                                     : tensor->type.rank * sizeof(uint64_t)),
       valueBytes(tensor->valueBytes()), history(nextHistory(context)) {
@@ -38,13 +38,13 @@ RunBuilder::RunBuilder(Context &context, Kind kind, TensorPtr made, int64_t chun
 }
 
 RunBuilder *RunBuilder::begin(Context &context, Kind kind, const Type &type, const int64_t *sizes,
-                              int64_t chunks, int64_t result) {
+                              int64_t chunks, Donors donors) {
   TensorPtr tensor = Tensor::make(type, sizes);
   Array memory = tensor ? Array::of<RunBuilder>(1) : Array();
   if (!memory)
     return nullptr;
-  auto *builder = new (memory.detach()->data()) RunBuilder(
-      context, kind, std::move(tensor), std::max<int64_t>(chunks, 1), context.donor(result));
+  auto *builder = new (memory.detach()->data())
+      RunBuilder(context, kind, std::move(tensor), std::max<int64_t>(chunks, 1), donors);
   return (kind == Kind::List || builder->prepareRows()) && builder->prepareRuns() ? builder
                                                                                   : nullptr;
 }
@@ -54,8 +54,11 @@ void RunBuilder::destroy() {
   while (*link != this)
     link = &(*link)->next;
   *link = next;
-  for (int64_t chunk = 0; runs && chunk < chunks; ++chunk)
-    setArrays(runs[chunk], {}, {});
+  for (Run &run : std::span(runs, runs ? chunks : 0)) {
+    setArrays(run, {}, {});
+    if (run.inserter)
+      destroyInBuffer(static_cast<Inserter *>(run.inserter));
+  }
   destroyInBuffer(this);
 }
 
@@ -75,8 +78,9 @@ bool RunBuilder::prepareRows() {
       return false;
   int index = Tensor::positionsOf(last);
   int64_t itemBytes = rowLengthWidth() / 8;
-  positionStorage = reuseOrAllocate(itemBytes == tensor->itemBytes(index) ? donor : nullptr, index,
-                                    tensor->arrayLength(index), itemBytes);
+  positionStorage =
+      reuseOrAllocate(itemBytes == tensor->itemBytes(index) ? donors.pattern : nullptr, index,
+                      tensor->arrayLength(index), itemBytes);
   if (!positionStorage)
     return false;
   zeroBytes(positionStorage.data(), tensor->arrayLength(index) * itemBytes);
@@ -97,12 +101,13 @@ bool RunBuilder::prepareRuns() {
   bool isKnown = history.key == historyKey && history.capacities.capacity() >= 8 * chunks;
   for (int64_t chunk = 0; chunk < (isKnown ? chunks : 1); ++chunk) {
     int64_t capacity = isKnown ? history.capacities.data<int64_t>()[chunk] : 0;
-    const Tensor *from = chunk == 0 && kind == Kind::Rows ? donor : nullptr;
+    Donors from = chunk == 0 && kind == Kind::Rows ? donors : Donors{};
     if (capacity == 0 && chunk != 0)
       continue;
-    setArrays(runs[chunk],
-              reuseOrAllocate(from, Tensor::coordinatesOf(lastLevel()), capacity, pointBytes),
-              reuseOrAllocate(from, Tensor::kValues, capacity, valueBytes));
+    setArrays(
+        runs[chunk],
+        reuseOrAllocate(from.pattern, Tensor::coordinatesOf(lastLevel()), capacity, pointBytes),
+        reuseOrAllocate(from.values, Tensor::kValues, capacity, valueBytes));
     if (!runs[chunk].coordinates || !runs[chunk].values) {
       history.key = 0;
       return false;
@@ -147,10 +152,21 @@ bool RunBuilder::grow(int64_t chunk, int64_t capacity) {
   return true;
 }
 
+Array RunBuilder::allocateInTask(int64_t count, int64_t itemBytes) {
+  PoolScope pooled(&context.workspace.pool);
+  pthread_mutex_lock(&poolLock);
+  Array array = Array::allocate(count, itemBytes);
+  pthread_mutex_unlock(&poolLock);
+  return array;
+}
+
 bool RunBuilder::joinRuns() {
   int64_t total = 0;
-  for (const Run &run : std::span(runs, chunks))
+  for (const Run &run : std::span(runs, chunks)) {
+    if (run.inserter && run.inserter->hasLostEntries)
+      return fail(SPCC_OUT_OF_MEMORY, "out of memory: an entry could not be added");
     total += run.size;
+  }
   if (!grow(0, total))
     return false;
   Run &first = runs[0];
@@ -206,7 +222,7 @@ bool RunBuilder::finishRows() {
     tensor->setArray(index, std::move(positionStorage));
     return true;
   }
-  if (!tensor->allocateArray(index, donor))
+  if (!tensor->allocateArray(index, donors.pattern))
     return false;
   copyIndices(tensor->positions(last), {positionStorage.data(), rowLengthWidth()}, length);
   return true;
@@ -221,17 +237,19 @@ TensorPtr RunBuilder::finish(Combine combine) {
       Entries::interleaved(runs[0].size, tensor->type.rank,
                            static_cast<uint64_t *>(runs[0].coordinates), runs[0].values);
   entries.combine = combine;
-  return build(tensor->type, tensor->sizes(), entries, donor);
+  return build(tensor->type, tensor->sizes(), entries, donors.values);
 }
 
 Builder *spcc_rt_begin_rows(Context *context, const spcc_tensor_type *type, const int64_t *sizes,
                             int64_t chunks, int64_t result) {
-  return RunBuilder::begin(*context, RunBuilder::Kind::Rows, *type, sizes, chunks, result);
+  const Tensor *donor = context->donor(result);
+  return RunBuilder::begin(*context, RunBuilder::Kind::Rows, *type, sizes, chunks, {donor, donor});
 }
 
 Builder *spcc_rt_begin_list(Context *context, const spcc_tensor_type *type, const int64_t *sizes,
                             int64_t chunks, int64_t result) {
-  return RunBuilder::begin(*context, RunBuilder::Kind::List, *type, sizes, chunks, result);
+  const Tensor *donor = context->donor(result);
+  return RunBuilder::begin(*context, RunBuilder::Kind::List, *type, sizes, chunks, {donor, donor});
 }
 
 bool spcc_rt_grow(Builder *builder, int64_t chunk, int64_t capacity) {

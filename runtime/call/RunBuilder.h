@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/call/Context.h"
+#include "runtime/convert/Fill.h"
 
 #include <pthread.h>
 
@@ -13,9 +14,14 @@ public:
   enum class Kind : uint8_t { Rows, List };
 
   static RunBuilder *begin(Context &context, Kind kind, const Type &type, const int64_t *sizes,
-                           int64_t chunks, int64_t result);
+                           int64_t chunks, Donors donors);
   bool grow(int64_t chunk, int64_t capacity);
+  /// From the call's pool, to which it must not go back before the tasks have ended.
+  Array allocateInTask(int64_t count, int64_t itemBytes);
   TensorPtr finish(Combine combine);
+
+  const Type &type() const { return tensor->type; }
+  int32_t rowLengthWidth() const;
 
   /// Frees the builder and takes it off its context's list.
   void destroy();
@@ -23,10 +29,9 @@ public:
   Context &context;
 
 private:
-  RunBuilder(Context &context, Kind kind, TensorPtr made, int64_t chunks, const Tensor *donor);
+  RunBuilder(Context &context, Kind kind, TensorPtr made, int64_t chunks, Donors donors);
 
   int lastLevel() const { return tensor->type.level_count - 1; }
-  int32_t rowLengthWidth() const;
   bool prepareRows();
   bool prepareRuns();
   void setArrays(Run &run, Array coordinates, Array values) const;
@@ -38,7 +43,7 @@ private:
   Kind kind;
   TensorPtr tensor;
   int64_t chunks;
-  const Tensor *donor;
+  Donors donors;
   /// Of one entry's coordinates, and of its value.
   int64_t pointBytes, valueBytes;
   RunHistory &history;

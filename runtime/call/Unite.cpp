@@ -60,15 +60,20 @@ public:
     makeKeys</*isLeft=*/true>(left, begin, end, keys);
     makeKeys</*isLeft=*/false>(right, begin, end, keysEnd);
     std::fill_n(keys + left.entries(begin, end), 2 * kWindow, kPastEnd);
-    sortKeys(keys, keysEnd - kWindow, count);
+    sortKeys(keys, keysEnd - kWindow, count,
+             {left.coordinates + left.positions[end], right.coordinates + right.positions[end],
+              output.coordinates});
     dropRepeats(count, output);
 
+    const uint32_t *leftEnds = left.positions + 1;
+    const uint32_t *rightEnds = right.positions + 1;
+    uint32_t first = left.positions[begin] + right.positions[begin];
     uint32_t total = 0;
+#pragma clang loop vectorize(disable)
     for (int64_t row = begin; row < end; ++row) {
-      uint64_t place = entries(begin, row + 1);
-      uint32_t kept = keptBefore[place / kLanes * 2];
-      uint32_t bits = keptBefore[place / kLanes * 2 + 1];
-      kept += std::popcount(bits & ((1U << (place % kLanes)) - 1));
+      uint32_t place = leftEnds[row] + rightEnds[row] - first;
+      const uint32_t *record = keptBefore + 2UL * (place / kLanes);
+      uint32_t kept = record[0] + (record[1] >> (4 * place % 32)) % kLanes;
       output.lengths[row] = kept - std::exchange(total, kept);
     }
     return total;
@@ -78,31 +83,37 @@ private:
   template <bool isLeft>
   SPCC_INLINE void makeKeys(Rows rows, int64_t begin, int64_t end, uint32_t *target) const {
     // Each row overwrites what the one before wrote too much.
-    uint32_t *rowKeys = sorted;
+    constexpr int kStep = 2 * kLanes;
+    auto *rowOf = reinterpret_cast<uint16_t *>(sorted);
     uint32_t first = rows.positions[begin];
-    Lanes key = isLeft ? kLeftSide : kRightSide;
-    for (int64_t row = begin; row < end; ++row, key += 1U << rowShift) {
-      uint64_t place = rows.positions[row] - first;
-      for (uint64_t last = rows.positions[row + 1] - first;; place += 2UL * kLanes) {
-        storeLanes(rowKeys + place, key);
-        storeLanes(rowKeys + place + kLanes, key);
-        if (place + 2UL * kLanes >= last)
-          break;
-      }
+    uint16_t __attribute__((ext_vector_type(kStep))) number = 0;
+    uint64_t place = 0;
+    for (uint64_t rowEnd : std::span(rows.positions + begin + 1, end - begin)) {
+      do
+        std::memcpy(rowOf + place, &number, sizeof number);
+      while ((place += kStep) < rowEnd - first);
+      place = rowEnd - first;
+      number += 1;
     }
     const uint32_t *coordinates = rows.coordinates + first;
+    uint32_t side = isLeft ? kLeftSide : kRightSide;
     int64_t count = rows.entries(begin, end);
     int64_t i = 0;
-    for (; i + kLanes <= count; i += kLanes) {
-      Lanes made = loadLanes(rowKeys + i) | loadLanes(coordinates + i) << kSideBits;
+    for (Lanes shift = rowShift; i + kLanes <= count; i += kLanes) {
+      Lanes made = __builtin_convertvector(loadLanes(rowOf + i), Lanes) << shift |
+                   loadLanes(coordinates + i) << kSideBits | side;
       storeLanes(isLeft ? target + i : target - kLanes - i, isLeft ? made : reversed(made));
     }
+#pragma clang loop vectorize(disable)
     for (; i < count; ++i)
-      target[isLeft ? i : -1 - i] = rowKeys[i] | coordinates[i] << kSideBits;
+      target[isLeft ? i : -1 - i] =
+          uint32_t{rowOf[i]} << rowShift | coordinates[i] << kSideBits | side;
   }
 
   /// The lesser of each pair of a rising and a falling window are the least of both, and bitonic.
-  SPCC_INLINE void sortKeys(const uint32_t *rising, const uint32_t *falling, int64_t count) const {
+  /// This step needs no memory, so meanwhile it asks for the arrays that come `later`.
+  SPCC_INLINE void sortKeys(const uint32_t *rising, const uint32_t *falling, int64_t count,
+                            std::array<const uint32_t *, 3> later) const {
     uint32_t *next = sorted;
     next[-1] = kPastEnd;
     for (uint32_t *last = next + count; next < last; next += kWindow) {
@@ -117,30 +128,33 @@ private:
       }
       sortBitonic<kWindowVectors>(least.data());
       std::memcpy(next, &least, sizeof least);
+#pragma unroll
+      for (auto [array, step] : {std::pair(0, taken), {1, kWindow - taken}, {2, kWindow}}) {
+        __builtin_prefetch(later[array], 0, 2);
+        __builtin_prefetch(later[array] + kWindow / 2, 0, 2);
+        later[array] += step;
+      }
       rising += taken;
       falling -= kWindow - taken;
     }
     std::fill_n(next, kWindow, kPastEnd);
   }
 
-  /// For each vector, `keptBefore` gets the count so far and the bits of the lanes that stay.
+  /// For each vector, `keptBefore` gets the count so far, and then the counts within it.
   SPCC_INLINE void dropRepeats(int64_t count, Output output) const {
     uint32_t coordinateMask = (1U << (rowShift - kSideBits)) - 1;
+    uint64_t kept = 0;
     uint32_t *record = keptBefore;
-    uint32_t kept = 0;
     for (const uint32_t *next = sorted, *last = next + count; next <= last; next += kLanes) {
       Lanes key = loadLanes(next);
       uint8_t isFirst = ~bitsOf((key ^ loadLanes(next - 1)) == kBothSides);
       auto both = Lanes((key ^ loadLanes(next + 1)) == kBothSides);
-      storeLanes(output.coordinates + kept, packed(key | (both & kBothSides), isFirst));
+      key = packed(key | (both & kBothSides), isFirst);
+      storeLanes(output.coordinates + kept, (key >> kSideBits) & coordinateMask);
+      storeLanes(output.sides + kept, narrowed(key & kBothSides));
       *record++ = kept;
-      *record++ = isFirst;
+      *record++ = kLaneSources<false>[isFirst];
       kept += std::popcount(isFirst);
-    }
-    for (uint64_t i = 0; i < kept; i += kLanes) {
-      Lanes key = loadLanes(output.coordinates + i);
-      storeLanes(output.coordinates + i, (key >> kSideBits) & coordinateMask);
-      storeLanes(output.sides + i, __builtin_convertvector(key & kBothSides, LanesOf<uint8_t>));
     }
   }
 
@@ -183,59 +197,29 @@ SPCC_INLINE inline bool mergeRows(Merger merger, int64_t begin, int64_t end, Run
   return true;
 }
 
-int64_t largestBlock(Rows left, Rows right) {
-  std::array<uint32_t, 2> longest{};
-  for (int64_t row = 0; row < left.count; ++row) {
-    longest[0] = std::max(longest[0], left.positions[row + 1] - left.positions[row]);
-    longest[1] = std::max(longest[1], right.positions[row + 1] - right.positions[row]);
-  }
-  return std::max(kBlockEntries, int64_t{longest[0]} + longest[1]);
-}
-
-/// Takes the next value where `sides` has `side`, and zero elsewhere.
-template <typename Value>
-SPCC_INLINE inline void spread(const Value *next, const Value *end, const uint8_t *sides,
-                               uint8_t side, Value *target, int64_t count) {
-  int64_t i = 0;
-  if constexpr (sizeof(Value) == 4 || sizeof(Value) == 8) {
-    constexpr int64_t kStep = sizeof(Lanes) / sizeof(Value);
-    for (; end - next >= kStep; i += kStep) {
-      auto flags = __builtin_convertvector(loadLanes(sides + i), Lanes);
-      auto isThere = ((kStep == kLanes ? flags : flags.s00112233) & side) != 0;
-      Lanes words = loadLanes(reinterpret_cast<const uint32_t *>(next));
-      storeLanes(reinterpret_cast<uint32_t *>(&target[i]),
-                 isThere ? unpacked(words, bitsOf(isThere)) : 0);
-      next += std::popcount(bitsOf(isThere)) / (kLanes / kStep);
-    }
-  }
-  for (; i < count; ++i)
-    target[i] = sides[i] & side ? *next++ : Value{};
-}
-
-SPCC_INLINE inline void spreadRows(const Tensor &source, const Tensor &united, uint8_t side,
-                                   void *values, int64_t begin, int64_t end) {
-  Rows from(source);
-  Rows to(united);
-  withValueType(source.type.element, [&]<typename Value>(Value) SPCC_INLINE {
-    const auto *first = static_cast<const Value *>(source.spec.values);
-    spread(first + from.positions[begin], first + from.positions[end],
-           static_cast<const uint8_t *>(united.spec.values) + to.positions[begin], side,
-           static_cast<Value *>(values) + to.positions[begin], to.entries(begin, end));
-  });
+SPCC_INLINE inline int64_t longestRow(Rows rows) {
+  uint32_t longest = 0;
+#pragma clang loop vectorize_width(kLanes)
+  for (int64_t row = 0; row < rows.count; ++row)
+    longest = std::max(longest, rows.positions[row + 1] - rows.positions[row]);
+  return longest;
 }
 
 } // namespace
 
-bool spcc_rt_unite(Context *context, spcc_tensor *leftTensor, spcc_tensor *rightTensor,
-                   const spcc_tensor_type *type, const int64_t *sizes, spcc_tensor **united) {
+spcc_tensor *spcc_rt_unite(Context *context, const spcc_tensor_type *type,
+                           const spcc_tensor *leftTensor, const spcc_tensor *rightTensor,
+                           int64_t result) {
   Rows left(*leftTensor);
   Rows right(*rightTensor);
   auto workBefore = [&](int64_t row) { return left.entries(0, row) + right.entries(0, row) + row; };
   int64_t chunks = chunksFor(workBefore(left.count));
-  int64_t scratchSize = Merger::scratchSize(largestBlock(left, right));
+  int64_t longest = onVectors([&]() SPCC_INLINE { return longestRow(left) + longestRow(right); });
+  int64_t scratchSize = Merger::scratchSize(std::max(kBlockEntries, longest));
   Array scratch = Array::of<uint32_t>(chunks * scratchSize);
   RunBuilder *builder =
-      scratch ? RunBuilder::begin(*context, RunBuilder::Kind::Rows, *type, sizes, chunks, kNoResult)
+      scratch ? RunBuilder::begin(*context, RunBuilder::Kind::Rows, *type, leftTensor->sizes(),
+                                  chunks, {.pattern = context->donor(result), .values = nullptr})
               : nullptr;
   auto mergeChunk = [&](int64_t chunk) {
     return onVectors([&]() SPCC_INLINE {
@@ -244,23 +228,7 @@ bool spcc_rt_unite(Context *context, spcc_tensor *leftTensor, spcc_tensor *right
                        balancedStart(left.count, chunks, chunk + 1, workBefore), *builder, chunk);
     });
   };
-  return builder && forEachChunk(chunks, mergeChunk) &&
-         (*united = spcc_rt_finish(builder, nullptr));
-}
-
-void spcc_rt_spread(const spcc_tensor *source, const spcc_tensor *united, int64_t side,
-                    void *values) {
-  Rows rows(*united);
-  int64_t chunks = chunksFor(rows.entries());
-  auto workBefore = [&](int64_t row) { return rows.entries(0, row); };
-  forEachChunk(chunks, [&](int64_t chunk) {
-    onVectors([&]() SPCC_INLINE {
-      spreadRows(*source, *united, side, values,
-                 balancedStart(rows.count, chunks, chunk, workBefore),
-                 balancedStart(rows.count, chunks, chunk + 1, workBefore));
-    });
-    return true;
-  });
+  return builder && forEachChunk(chunks, mergeChunk) ? spcc_rt_finish(builder, nullptr) : nullptr;
 }
 
 } // namespace spcc::rt

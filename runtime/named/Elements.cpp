@@ -1,6 +1,8 @@
 // The named entry points that move one entry, or one row, at a time.
+#include "runtime/call/Inserter.h"
 #include "runtime/convert/Expansion.h"
 #include "runtime/named/Objects.h"
+#include "runtime/support/SortCoordinates.h"
 #include "runtime/tensor/Cursor.h"
 
 #include <algorithm>
@@ -15,9 +17,12 @@ bool checkValueType(const Tensor &tensor, spcc_element element) {
               info(own).name, info(element).name);
 }
 
+static bool hasRole(const Tensor *tensor, Role role) {
+  return tensor && isAligned(tensor, kSlack) && tensor->role == role;
+}
+
 bool checkTensorOrInserting(const Tensor *tensor) {
-  return (tensor && isAligned(tensor, kSlack) && tensor->role == Role::Inserting) ||
-         checkHandle(tensor);
+  return hasRole(tensor, Role::Inserting) || checkHandle(tensor);
 }
 
 TensorPtr buildPending(Tensor &source, const Type &format) {
@@ -84,19 +89,21 @@ spcc_status addElt(void *coo, const uint64_t *point, const void *value, Wanted e
 
 spcc_status lexInsert(void *tensor, const uint64_t *point, const void *value, Wanted element) {
   auto *self = static_cast<Tensor *>(tensor);
+  if (hasRole(self, Role::Inserter))
+    return toStatus(static_cast<Inserter *>(self)->append(point, value));
   return toStatus(beginInserting(self) && checkAccess(*self, element, point, value) &&
                   append(*self, point, value));
 }
 
 /// A row of values, spread out by their coordinates.
-struct ExpandedRow {
+struct SpreadRow {
   void *values;
   bool *filled;
   uint64_t *added;
   uint64_t count;
 };
 
-bool sortAdded(ExpandedRow row) {
+bool sortAdded(SpreadRow row) {
   std::span added(row.added, row.count);
   if (std::ranges::max(added) > UINT32_MAX) {
     std::ranges::sort(added);
@@ -106,12 +113,12 @@ bool sortAdded(ExpandedRow row) {
   if (!narrow)
     return false;
   std::ranges::copy(added, narrow.data<uint32_t>());
-  spcc_rt_sort_row(narrow.data<uint32_t>(), std::ssize(added), nullptr, 0);
+  sortCoordinates(narrow.data<uint32_t>(), std::ssize(added));
   std::copy_n(narrow.data<uint32_t>(), added.size(), added.begin());
   return true;
 }
 
-spcc_status expInsert(void *tensor, const uint64_t *start, ExpandedRow row, Wanted element) {
+spcc_status expInsert(void *tensor, const uint64_t *start, SpreadRow row, Wanted element) {
   auto *self = static_cast<Tensor *>(tensor);
   if (row.count == 0)
     return toStatus(checkTensorOrInserting(self));
@@ -152,7 +159,10 @@ spcc_status endLexInsert(void *tensor) {
     return toStatus(false);
   if (self->role == Role::Tensor)
     return SPCC_OK;
-  TensorPtr built = buildPending(*self, self->type);
+  auto *rows = static_cast<RunBuilder *>(std::exchange(self->sharedRows, nullptr));
+  TensorPtr built = rows ? rows->finish(nullptr) : buildPending(*self, self->type);
+  if (rows)
+    rows->destroy();
   self->dropAttachment();
   self->hasLostEntries = false;
   self->role = Role::Tensor;

@@ -267,6 +267,8 @@ bool checkHandle(const Tensor *tensor, Role role) {
       return "a tensor";
     case Role::Inserting:
       return "a tensor that awaits endLexInsert";
+    case Role::Inserter:
+      return "a thread's share of an insertion";
     case Role::Coo:
       return "a COO list";
     case Role::Iterator:

@@ -20,7 +20,7 @@ struct TensorDeleter {
 using TensorPtr = std::unique_ptr<Tensor, TensorDeleter>;
 
 /// What a pointer from the user is good for. The values are unlikely in other memory.
-enum class Role : uint32_t { Tensor = 0x5bcc7e01, Inserting, Coo, Iterator, Freed };
+enum class Role : uint32_t { Tensor = 0x5bcc7e01, Inserting, Inserter, Coo, Iterator, Freed };
 
 /// How the entries are arranged. Generated code only sees Canonical tensors.
 enum class Order : uint8_t {
@@ -156,6 +156,8 @@ struct spcc_tensor {
   void dropAttachment();
   /// Whether memory ran out for an entry that should be waiting.
   bool hasLostEntries = false;
+  /// What has the entries instead, while threads insert them.
+  spcc::rt::Builder *sharedRows = nullptr;
 
 private:
   void setType(const spcc_tensor_type &newType, const int64_t *newSizes);

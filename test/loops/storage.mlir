@@ -4,11 +4,11 @@
 // RUN:   --implicit-check-not spcc_rt_begin
 
 // BUFFERS-DAG: "spcc_rt_begin_rows"
-// BUFFERS-DAG: "spcc_rt_sort_row"
+// BUFFERS-DAG: "spcc_rt_compress_row"
 // BUFFERS-DAG: "spcc_rt_begin_list"
 // RUNTIME-DAG: "newSparseTensor"
 // RUNTIME-DAG: "sparsePositions"
-// RUNTIME-DAG: "expInsertF32"
+// RUNTIME-DAG: "spcc_rt_compress_row"
 // RUNTIME-DAG: "lexInsertF32"
 // RUNTIME-DAG: "addEltF32"
 

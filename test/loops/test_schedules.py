@@ -135,10 +135,10 @@ class Model:
         array = terms.sum(axis, terms.dtype) if kind == "add" else terms.max(axis, initial=0)
         return self.reduce(kind, a, [axis], array)
 
-    def give(self, *names):
+    def give(self, *names, form="csr"):
         for name in names:
             if sparse.issparse(self.arrays[name]):
-                self.flags += ["--sparse", f"result{len(self.results)}=csr"]
+                self.flags += ["--sparse", f"result{len(self.results)}={form}"]
             self.results.append(name)
 
     def text(self):
@@ -370,6 +370,11 @@ class Schedules(unittest.TestCase):
             names = [*map(model.argument, (a, b, c))]
             difference = model.binary("subtract", names[0], names[1], a - b)
             model.give(model.binary("maximum", difference, names[2], (a - b).maximum(c)))
+            # This map needs its coordinates.
+            scales = dense(3000, dtype=dtype)
+            factor = model.broadcast(model.argument(scales), [1], a.shape)
+            total = model.binary("add", *names[1:], b + c)
+            model.give(model.binary("multiply", total, factor, (b + c).multiply(scales)))
         self.check(model, SETTINGS[1:])
 
     def test_unions_of_very_long_rows(self):
@@ -417,10 +422,24 @@ class Schedules(unittest.TestCase):
 
     def test_sparse_products_sort_rows_of_each_length(self):
         model = Model()
-        for dtype in np.float32, np.int32:
-            a, b = matrix(300, 400, 12, dtype), matrix(400, 5000, 20, dtype)
-            model.give(model.dot(model.argument(a), model.argument(b)))
-        self.check(model, [*SETTINGS[1:], (2, ["--storage", "runtime"])])
+        levels = "map = (i, j) -> (i : dense, j : compressed)"
+        for dtype, width in (np.float32, 32), (np.int32, 64), (np.float64, 16), (np.int8, 32):
+            for spread in 1, 12:
+                a, b = matrix(300, 400, 8, dtype), matrix(400, 5000, 12, dtype)
+                b = sparse.csr_matrix((b.data, b.indices * spread, b.indptr), (400, 5000 * spread))
+                product = model.dot(model.argument(a), model.argument(b))
+                form = f"#sparse_tensor.encoding<{{ {levels}, crdWidth = {width} }}>"
+                model.give(product, form=form)
+        self.check(model, [*SETTINGS[2:], (3, ["--storage", "runtime"])])
+
+    def test_threads_insert_entries_through_the_runtime(self):
+        model = Model()
+        for dtype in np.float32, np.int8:
+            a, b = (matrix(900, 700, 60, dtype) for _ in range(2))
+            names = model.argument(a), model.argument(b)
+            model.give(model.binary("multiply", *names, a.multiply(b)))
+            model.give(model.op(f"slice {names[0]} [5:800:2, 9:600]", names[:1], a[5:800:2, 9:600]))
+        self.check(model, [(3, ["--storage", "runtime"])])
 
     def test_masked_sums(self):
         model, a = Model(), matrix(900, 900, 14).tolil()

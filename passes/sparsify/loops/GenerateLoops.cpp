@@ -117,9 +117,10 @@ private:
       visit.finish();
       return replace(kernel, pushOrPull(kernel, matrix));
     }
-    if (canUniteOperands(kernel)) {
+    if (Values patterns = patternsToUnite(kernel); !patterns.empty()) {
       visit.finish();
-      uniteOperands(builder, kernel);
+      if (uniteOperands(builder, kernel, patterns))
+        return;
     }
     std::optional rare = takeRareCase(builder, kernel);
     std::unique_ptr stage = stageFor(kernel);

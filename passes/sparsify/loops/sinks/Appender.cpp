@@ -25,6 +25,8 @@ public:
     builder.make<ExitUnlessOp>(builder.isNotNull(handle));
   }
 
+  Value runBuilder() const override { return handle; }
+
   void beginChunk(Value number) override {
     chunk = number;
     Value runs =
@@ -104,10 +106,7 @@ public:
   void beginRow() override { rowBegin = size->get(); }
 
   void endRow(ValueRange coordinates) override {
-    Value row = builder.index(0);
-    for (const Level &level : format.getLevels().drop_back())
-      row = builder.add(builder.multiply(row, kernel.getSizes()[level.dimension]),
-                        coordinates[level.dimension]);
+    Value row = rowNumber(builder, kernel, coordinates);
     unsigned width = std::max({format.getPositionWidth(), format.getCoordinateWidth(), 32U});
     builder.store(builder.toInteger(builder.subtract(size->get(), rowBegin), width), lengths, row);
   }
@@ -125,6 +124,21 @@ private:
 };
 
 } // namespace
+
+Value rowNumber(TileBuilder &builder, ComputeOp kernel, ValueRange coordinates) {
+  Value row = builder.index(0);
+  for (const Level &level : formatOf(kernel.getResult(0).getType()).getLevels().drop_back())
+    row = builder.add(builder.multiply(row, kernel.getSizes()[level.dimension]),
+                      coordinates[level.dimension]);
+  return row;
+}
+
+Value inserterFor(TileBuilder &builder, const Appender &appender, Value chunk) {
+  Value inserter =
+      builder.call("spcc_rt_inserter", builder.pointerType(), {appender.runBuilder(), chunk});
+  builder.make<ExitUnlessOp>(builder.isNotNull(inserter));
+  return inserter;
+}
 
 std::unique_ptr<Appender> createRowsAppender(TileBuilder &builder, ComputeOp kernel) {
   return std::make_unique<RowsAppender>(builder, kernel);

@@ -14,6 +14,8 @@ public:
 
   virtual bool isParallel() const = 0;
   virtual void prepare(mlir::Value chunks) = 0;
+  /// The `rt::Builder` that `prepare` made, if the appender is parallel.
+  virtual mlir::Value runBuilder() const = 0;
   virtual void beginChunk(mlir::Value /*chunk*/) {}
   virtual void beginRow() {}
   /// `coordinates` are in the order of the dimensions.
@@ -23,6 +25,12 @@ public:
   virtual void endChunk() {}
   virtual mlir::Value finish() = 0;
 };
+
+/// Which row of a result like CSR has these coordinates.
+mlir::Value rowNumber(TileBuilder &builder, kernel::ComputeOp kernel, mlir::ValueRange coordinates);
+
+/// Calls `spcc_rt_inserter` in a task.
+mlir::Value inserterFor(TileBuilder &builder, const Appender &appender, mlir::Value chunk);
 
 /// Generated code writes the arrays of a format like CSR. Entries come in order.
 std::unique_ptr<Appender> createRowsAppender(TileBuilder &builder, kernel::ComputeOp kernel);

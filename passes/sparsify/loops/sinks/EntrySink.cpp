@@ -85,7 +85,7 @@ protected:
   size_t lastDimension;
 };
 
-/// Gathers one row in a dense array, and then appends the cells that it touched.
+/// Gathers one row in a dense array, and has the runtime insert the cells that it touched.
 class WorkspaceSink : public EntrySink {
 public:
   WorkspaceSink(TileBuilder &builder, ComputeOp kernel, std::unique_ptr<Appender> appender,
@@ -97,21 +97,21 @@ public:
   }
 
   void beginChunk(Generator &generator, Value chunk) override {
-    EntrySink::beginChunk(generator, chunk);
-    auto length = [&] { return kernel.getSizes()[lastDimension]; };
+    inserter = inserterFor(builder, *appender, chunk);
+    auto length = [&] {
+      return builder.add(kernel.getSizes()[lastDimension], builder.index(rt::kRowSlack));
+    };
     cells = generator.scratch(length, vacant().getType(), [&] { return vacant(); });
-    if (!vacancy)
-      isTouched =
-          generator.scratch(length, builder.getI1Type(), [&] { return builder.boolean(false); });
-    touched = generator.scratch([&] { return builder.add(length(), builder.index(rt::kRowSlack)); },
-                                builder.getI32Type());
-    bitmap =
-        generator.scratch([&] { return builder.divide(length(), builder.index(64)); },
-                          builder.getI64Type(), [&] { return builder.zero(builder.getI64Type()); });
+    isTouched = vacancy ? builder.null() : generator.scratch(length, builder.getI1Type(), [&] {
+      return builder.boolean(false);
+    });
+    touched = generator.scratch(length, builder.getI32Type());
+    Value vacantCell = builder.stack(vacant().getType());
+    builder.store(vacant(), vacantCell);
+    expandedRow = builder.words({cells, vacantCell, isTouched, touched});
   }
 
-  void beginRow(Generator &generator) override {
-    EntrySink::beginRow(generator);
+  void beginRow(Generator & /*generator*/) override {
     count = std::make_unique<Variable>(builder, builder.index(0));
   }
 
@@ -137,24 +137,16 @@ public:
   }
 
   void endRow(Generator &generator) override {
-    Value listed = count->get();
-    builder.call("spcc_rt_sort_row", nullptr,
-                 {touched, listed, bitmap, kernel.getSizes()[lastDimension]});
-    Values coordinates = rowCoordinates(generator);
-    builder.forLoop(builder.index(0), listed, builder.index(1), {}, [&](Value next, ValueRange) {
-      Value cell = builder.toIndex(builder.load(builder.getI32Type(), touched, next));
-      coordinates[lastDimension] = cell;
-      appender->append(coordinates,
-                       builder.load(getElementTypeOrSelf(kernel.getResult(0)), cells, cell));
-      builder.store(vacant(), cells, cell);
-      if (!vacancy)
-        builder.store(builder.boolean(false), isTouched, cell);
-      return Values();
-    });
-    EntrySink::endRow(generator);
+    compress(rowNumber(builder, kernel, rowCoordinates(generator)), count->get());
   }
 
+  void endChunk() override { compress(builder.index(0), builder.index(0)); }
+
 private:
+  void compress(Value row, Value entries) {
+    builder.callOrExit("spcc_rt_compress_row", {inserter, row, expandedRow, entries});
+  }
+
   Value vacant() { return vacancy ? vacancy->vacant() : monoid.identity(builder); }
 
   Monoid monoid;
@@ -163,51 +155,9 @@ private:
   std::optional<Vacancy> vacancy;
   Value isTouched;
   Value touched;
-  Value bitmap;
-  std::unique_ptr<Variable> count;
-};
-
-/// Gathers one row in the arrays that the runtime's `expInsert` takes and clears.
-class ExpandedRowSink : public EntrySink {
-public:
-  ExpandedRowSink(TileBuilder &builder, ComputeOp kernel, Monoid monoid)
-      : EntrySink(builder, kernel, std::make_unique<RuntimeAppender>(builder, kernel, true),
-                  /*inRows=*/true),
-        monoid(monoid) {}
-
-  void beginChunk(Generator &generator, Value /*chunk*/) override {
-    auto length = [&] { return kernel.getSizes()[lastDimension]; };
-    Type element = getElementTypeOrSelf(kernel.getResult(0));
-    values = generator.scratch(length, element, [&] { return builder.zero(element); });
-    filled = generator.scratch(length, builder.getI1Type(), [&] { return builder.boolean(false); });
-    added = generator.scratch(length, builder.getI64Type());
-  }
-
-  void beginRow(Generator & /*generator*/) override {
-    count = std::make_unique<Variable>(builder, builder.index(0));
-  }
-
-  void store(Generator &generator) override {
-    Value cell = lastCoordinate(generator);
-    Value value = generator.evaluate(kernel.getStore().getValues()[0]).scalar();
-    Value isNew = builder.negate(builder.load(builder.getI1Type(), filled, cell));
-    Value combined = monoid.combine(builder, builder.load(value.getType(), values, cell), value);
-    builder.store(builder.select(isNew, value, combined), values, cell);
-    builder.store(builder.boolean(true), filled, cell);
-    builder.store(cell, added, count->get());
-    count->set(builder.add(count->get(), builder.toIndex(isNew)));
-  }
-
-  void endRow(Generator &generator) override {
-    static_cast<RuntimeAppender &>(*appender).appendExpanded(rowCoordinates(generator),
-                                                             {values, filled, added, count->get()});
-  }
-
-private:
-  Monoid monoid;
-  Value values;
-  Value filled;
-  Value added;
+  /// The `rt::ExpandedRow` of these arrays.
+  Value expandedRow;
+  Value inserter;
   std::unique_ptr<Variable> count;
 };
 
@@ -241,11 +191,9 @@ std::unique_ptr<Sink> createEntrySink(TileBuilder &builder, ComputeOp kernel, St
       isRows(format) && (isUnique ? storesInOrder(kernel, dimensionOrder(format))
                                   : monoid && fillsRowsInOrder(kernel, dimensionOrder(format)));
 
-  if (storage == Storage::Runtime && inRows && !isUnique && monoid)
-    return std::make_unique<ExpandedRowSink>(builder, kernel, *monoid);
   std::unique_ptr<Appender> appender;
   if (storage == Storage::Runtime && (inRows || isUnique || (monoid && monoid->isSum())))
-    appender = std::make_unique<RuntimeAppender>(builder, kernel, inRows || kernel.isMap());
+    appender = createRuntimeAppender(builder, kernel, inRows);
   else if (inRows)
     appender = createRowsAppender(builder, kernel);
   else
