@@ -188,6 +188,9 @@ TensorPtr placeEntries(const Tensor &shape, Parts parts, const Tensor *donor) {
   Entries all;
   all.values = values.data();
   all.ascendAlongLines = true;
+  all.order = &shape.type;
+  int outermost = shape.type.levels[0].dimension;
+  int64_t reached = 0;
   for (size_t part = 0; part < parts.tensors.size(); ++part) {
     Expansion expansion(*parts.tensors[part]);
     const Entries *own = expansion.expand();
@@ -203,6 +206,9 @@ TensorPtr placeEntries(const Tensor &shape, Parts parts, const Tensor *donor) {
               own->count * shape.valueBytes());
     all.count += own->count;
     all.ascendAlongLines &= own->ascendAlongLines;
+    if (!own->follow(shape.type) || parts.offset(part, outermost) < reached)
+      all.order = nullptr;
+    reached = parts.offset(part, outermost) + parts.tensors[part]->sizes()[outermost];
   }
   return build(shape.type, shape.sizes(), all, donor);
 }

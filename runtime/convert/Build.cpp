@@ -50,9 +50,28 @@ int32_t workingWidth(const Type &type, const Entries &entries) {
   return entries.count > UINT32_MAX || hasWideSizes(type) ? 64 : 32;
 }
 
+/// For COO, from entries in its order: they are its arrays as they come.
+bool fillList(Tensor &list, const Entries &entries, const Tensor *donor) {
+  if (!checkPositionFits(list.type, entries.count) ||
+      !list.allocateArray(Tensor::positionsOf(0), donor))
+    return false;
+  list.positions(0).set(0, 0);
+  list.positions(0).set(1, entries.count);
+  std::array<Indices, kMaxLevels> columns;
+  for (int level = 0; level < list.type.level_count; ++level) {
+    list.spec.valueCount = list.spec.levels[level].entryCount = entries.count;
+    columns[level] = entries.coordinates[list.type.levels[level].dimension];
+  }
+  list.borrowArray(Tensor::kValues, entries.values);
+  return recodeCoordinates(list, columns.data(), donor) && list.copyArray(Tensor::kValues, donor);
+}
+
 /// Fills a draft with arrays that loops can be typed for, then gives `tensor` its own kind.
 bool fill(Tensor &tensor, const Entries &entries, const Tensor *donor) {
   Type type = tensor.type;
+  if (entries.follow(type) && type.level_count > 1 && type.levels[0].kind == SPCC_COMPRESSED &&
+      keyEnd(type, 0) == type.level_count)
+    return fillList(tensor, entries, donor);
   std::array<spcc_level, kMaxLevels> levels;
   for (int level = 0; level < type.level_count; ++level) {
     levels[level] = type.levels[level];
@@ -72,7 +91,7 @@ bool fill(Tensor &tensor, const Entries &entries, const Tensor *donor) {
 
 /// Whether a matrix that is not to be rows, such as COO or DCSR, sorts fastest as rows.
 bool sortsAsRows(const Type &type, const Entries &entries) {
-  if (type.rank != 2 || type.level_count != 2 || isRows(type) ||
+  if (type.rank != 2 || type.level_count != 2 || isRows(type) || entries.follow(type) ||
       type.shape[type.levels[0].dimension] > 2 * entries.count)
     return false;
   Indices rows = entries.coordinates[type.levels[0].dimension];

@@ -16,6 +16,13 @@ Entries Entries::interleaved(int64_t count, int rank, const uint64_t *coordinate
   return entries;
 }
 
+bool Entries::follow(const Type &type) const {
+  auto isAlike = [](const spcc_level &own, const spcc_level &other) {
+    return own.dimension == other.dimension && own.part == SPCC_WHOLE && other.part == SPCC_WHOLE;
+  };
+  return order && std::ranges::equal(levelsOf(*order), levelsOf(type), isAlike);
+}
+
 bool checkInside(const Type &type, const uint64_t *point) {
   for (int i = 0; i < type.rank; ++i)
     if (point[i] >= static_cast<uint64_t>(type.shape[i]))

@@ -19,6 +19,11 @@ struct Entries {
   Combine combine = nullptr;
   /// Promises that entries that differ in one dimension only are in ascending order.
   bool ascendAlongLines = false;
+  /// The format in whose order they come, without repeats. Null if there is none.
+  const Type *order = nullptr;
+
+  /// Whether they are known to come as `type` stores them, and neither format has blocks.
+  bool follow(const Type &type) const;
 };
 
 /// A tensor of any format, dense too, from entries that are inside `sizes`. Fails

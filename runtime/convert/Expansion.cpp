@@ -1,5 +1,6 @@
 #include "runtime/convert/Expansion.h"
 
+#include "runtime/support/Lanes.h"
 #include "runtime/support/Parallel.h"
 #include "runtime/tensor/Cursor.h"
 
@@ -22,9 +23,12 @@ bool hasInvertedBlock(const Type &type) {
 /// Where the values under each entry of one level start.
 class Expansion::Leaves {
 public:
-  int64_t first(int64_t entry) const {
-    return table ? table.data<int64_t>()[entry * step] : entry * step;
-  }
+  struct Starts {
+    const int64_t *table;
+    int64_t step;
+    int64_t operator[](int64_t entry) const { return table ? table[entry * step] : entry * step; }
+  };
+  Starts starts() const { return {table.data<int64_t>(), step}; }
   bool areOnePerEntry() const { return !table && step == 1; }
 
   /// Moves from `level` to the one above.
@@ -45,7 +49,7 @@ public:
     firsts[parents] = tensor.entryCount(level);
     if (!areOnePerEntry())
       for (int64_t parent = 0; parent <= parents; ++parent)
-        firsts[parent] = first(firsts[parent]);
+        firsts[parent] = starts()[firsts[parent]];
     table = std::move(above);
     step = 1;
     return true;
@@ -75,22 +79,29 @@ template <typename Index> Index *Expansion::spread(int level, const Leaves &leav
   bool isDense = tensor.type.levels[level].kind == SPCC_DENSE;
   Indices coordinates = tensor.coordinates(level);
   uint64_t size = levelSize(tensor.type.levels[level], tensor.sizes());
+  auto spreadShare = [=, first = leaves.starts()](int64_t begin, int64_t end) SPCC_INLINE {
+    // Whole vectors spare short runs a branch; the next run overwrites the excess.
+    constexpr int64_t kStep = 2L * kLanes;
+    int64_t lastWhole = first[end] - kStep;
+    int64_t next = first[begin];
+    uint64_t counted = begin % size;
+    for (int64_t entry = begin; entry < end; ++entry) {
+      Index coordinate = isDense ? counted : coordinates[entry];
+      counted = counted + 1 == size ? 0 : counted + 1;
+      int64_t from = std::exchange(next, first[entry + 1]);
+      if (next > lastWhole) {
+        std::fill(column + from, column + next, coordinate);
+        continue;
+      }
+      do {
+        storeLanes(column + from, LanesOf<Index>(coordinate));
+        storeLanes(column + from + kLanes, LanesOf<Index>(coordinate));
+      } while ((from += kStep) < next);
+    }
+  };
   forEachShare(tensor.entryCount(level), chunksFor(entries.count),
                [&](int64_t, int64_t begin, int64_t end) {
-                 // Whole vectors spare short runs a branch; the next run overwrites the excess.
-                 constexpr int64_t kVector = 16;
-                 int64_t limit = leaves.first(end);
-                 int64_t next = leaves.first(begin);
-                 uint64_t counted = begin % size;
-                 for (int64_t entry = begin; entry < end; ++entry) {
-                   Index coordinate = isDense ? counted : coordinates[entry];
-                   counted = counted + 1 == size ? 0 : counted + 1;
-                   int64_t from = std::exchange(next, leaves.first(entry + 1));
-                   if (next - from <= kVector && from + kVector <= limit)
-                     std::fill_n(column + from, kVector, coordinate);
-                   else
-                     std::fill(column + from, column + next, coordinate);
-                 }
+                 onVectors([=]() SPCC_INLINE { spreadShare(begin, end); });
                });
   return column;
 }
@@ -194,6 +205,7 @@ const Entries *Expansion::expand() {
   bool isCanonical = tensor.order == Order::Canonical;
   entries.combine = isCanonical ? nullptr : info(tensor.type.element).add;
   entries.ascendAlongLines = isCanonical && !hasInvertedBlock(tensor.type);
+  entries.order = isCanonical ? &tensor.type : nullptr;
   return &entries;
 }
 

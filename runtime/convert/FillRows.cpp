@@ -1,8 +1,10 @@
 #include "runtime/convert/Column.h"
 #include "runtime/convert/Fill.h"
 #include "runtime/convert/RadixSort.h"
+#include "runtime/support/Lanes.h"
 
 #include <limits>
+#include <tuple>
 
 namespace spcc::rt {
 namespace {
@@ -13,7 +15,6 @@ constexpr int64_t kShortRow = 64;
 
 /// Counts the smaller keys to place each one: quadratic, but in vectors and without branches.
 template <typename Value> void sortShortRow(Keyed<Index, Value> row, int length) {
-  constexpr int kLanes = 8;
   std::array<Index, kShortRow + kLanes> keys;
   std::array<Value, kShortRow> items;
   std::array<uint8_t, kShortRow> ties{};
@@ -95,10 +96,11 @@ private:
     return true;
   }
 
-  /// Finds where each chunk of the entries starts in each row.
+  /// Leaves the start of each row in the positions, and in the first of the cursors.
   bool countRows() {
     // Each chunk has a counter for every row, which must not outweigh its entries.
-    chunks = std::clamp<int64_t>(entries.count / (rowCount + 1), 1, chunksFor(entries.count));
+    int64_t chunks =
+        std::clamp<int64_t>(entries.count / (rowCount + 1), 1, chunksFor(entries.count));
     cursors = Array::of<Index>(chunks * rowCount);
     if (!cursors)
       return false;
@@ -110,34 +112,90 @@ private:
       for (int64_t i = begin; i < end; ++i)
         ++own[row[i]];
     });
+    for (int64_t chunk = 1; chunk < chunks; ++chunk)
+      std::transform(counts, counts + rowCount, counts + chunk * rowCount, counts, std::plus());
     Index *start = starts();
     Index total = start[0] = 0;
-    for (int64_t row = 0; row < rowCount; ++row) {
-      for (int64_t chunk = 0; chunk < chunks; ++chunk)
-        total += std::exchange(counts[chunk * rowCount + row], total);
-      start[row + 1] = total;
-      longestRow = std::max<int64_t>(longestRow, total - start[row]);
+    Index longest = 0;
+    for (int64_t row = 0, end = rowCount; row < end; ++row) {
+      longest = std::max(longest, counts[row]);
+      start[row + 1] = total += std::exchange(counts[row], total);
     }
+    longestRow = longest;
     return true;
   }
 
-  template <typename Value> void scatter() {
-    forEachShare(entries.count, chunks, [&](int64_t chunk, int64_t begin, int64_t end) {
-      constexpr int64_t kAhead = 16;
-      Index *next = cursors.data<Index>() + chunk * rowCount;
-      const Index *row = rows.data();
-      const Index *column = columns.data();
-      const auto *values = static_cast<const Value *>(entries.values);
-      auto [keys, items] = stored<Value>();
-      for (int64_t i = begin; i < end; ++i) {
-        // Stores that miss the cache would otherwise wait for one another.
-        Index later = next[row[std::min(i + kAhead, end - 1)]];
+  /// Moves the entries `entry(0)` to `entry(count - 1)` to the next places of their rows.
+  template <typename Value> void scatter(int64_t count, auto entry) const {
+    constexpr int64_t kBatch = 4;
+    constexpr int64_t kAhead = 16;
+    Index *next = cursors.data<Index>();
+    const Index *row = rows.data();
+    const Index *column = columns.data();
+    const auto *values = static_cast<const Value *>(entries.values);
+    auto [keys, items] = stored<Value>();
+    int64_t i = 0;
+    // A load waits for the addresses of earlier stores, so a batch finds all its places first.
+    for (; i + kAhead + kBatch <= count; i += kBatch) {
+      std::array<Index, kBatch> places;
+#pragma unroll
+      for (int64_t k = 0; k < kBatch; ++k)
+        places[k] = row[entry(i + k)];
+#pragma unroll
+      for (Index &place : places)
+        place = next[place]++;
+#pragma unroll
+      for (int64_t k = 0; k < kBatch; ++k) {
+        Index later = next[row[entry(i + kAhead + k)]];
         __builtin_prefetch(keys + later, 1);
         __builtin_prefetch(items + later, 1);
-        Index place = next[row[i]]++;
-        keys[place] = column[i];
-        items[place] = values[i];
       }
+#pragma unroll
+      for (int64_t k = 0; k < kBatch; ++k)
+        keys[places[k]] = column[entry(i + k)];
+#pragma unroll
+      for (int64_t k = 0; k < kBatch; ++k)
+        items[places[k]] = values[entry(i + k)];
+    }
+    for (; i < count; ++i) {
+      Index place = next[row[entry(i)]]++;
+      keys[place] = column[entry(i)];
+      items[place] = values[entry(i)];
+    }
+  }
+
+  /// Picks out the entries of some rows, and scatters those.
+  template <typename Value> void scatterInto(Index firstRow, Index endRow) const {
+    constexpr int64_t kPicked = 1024;
+    std::array<Index, kPicked + kLanes> picked;
+    for (int64_t i = 0; i < entries.count;) {
+      int64_t count = 0;
+      std::tie(i, count) = onVectors(
+          [=, row = rows.data(), end = entries.count, list = picked.data()]() SPCC_INLINE mutable {
+            for (; i + kLanes <= end && count < kPicked; i += kLanes) {
+              uint8_t isOwn = bitsOf(loadLanes(row + i) - firstRow < endRow - firstRow);
+              storeLanes(list + count, static_cast<Index>(i) + placesOf(isOwn));
+              count += std::popcount(isOwn);
+            }
+            for (; i < end && count < kPicked; ++i)
+              if (row[i] - firstRow < endRow - firstRow)
+                list[count++] = i;
+            return std::pair(i, count);
+          });
+      scatter<Value>(count, [&](int64_t k) { return picked[k]; });
+    }
+  }
+
+  /// Threads share the rows. With shares of the entries, they would fight over cache lines.
+  template <typename Value> void scatter() const {
+    int64_t chunks = chunksFor(entries.count);
+    if (chunks == 1)
+      return scatter<Value>(entries.count, [](int64_t i) { return i; });
+    forEachChunk(chunks, [&](int64_t chunk) {
+      auto entriesBefore = [&](int64_t row) { return starts()[row]; };
+      scatterInto<Value>(balancedStart(rowCount, chunks, chunk, entriesBefore),
+                         balancedStart(rowCount, chunks, chunk + 1, entriesBefore));
+      return true;
     });
   }
 
@@ -195,7 +253,7 @@ private:
   Tensor &tensor;
   const Entries &entries;
   int last;
-  int64_t rowCount = 0, longestRow = 0, chunks = 1;
+  int64_t rowCount = 0, longestRow = 0;
   Column<Index> rows, columns;
   Array cursors;
 };

@@ -10,32 +10,34 @@ bool checkFits(const char *noun, uint64_t value, const char *option, int32_t wid
               option, width, largestIndex(width), option);
 }
 
-bool recodeLevel(Tensor &target, const Tensor &source, int level, const Tensor *donor) {
-  const spcc_level &format = target.type.levels[level];
-  int64_t count = target.spec.levels[level].entryCount = source.entryCount(level);
-  if (hasPositions(format)) {
-    int index = Tensor::positionsOf(level);
-    if (!checkPositionFits(target.type, count) || !target.allocateArray(index, donor))
-      return false;
-    copyIndices(target.positions(level), source.positions(level), target.arrayLength(index));
-  }
-  return format.kind == SPCC_DENSE ||
-         recodeCoordinates(target, level, source.coordinates(level), count, donor);
+bool recodePositions(Tensor &target, const Tensor &source, int level, const Tensor *donor) {
+  int index = Tensor::positionsOf(level);
+  if (!checkPositionFits(target.type, target.entryCount(level)) ||
+      !target.allocateArray(index, donor))
+    return false;
+  copyIndices(target.positions(level), source.positions(level), target.arrayLength(index));
+  return true;
 }
 
 } // namespace
 
-bool recodeCoordinates(Tensor &target, int level, Indices source, int64_t count,
-                       const Tensor *donor) {
-  target.spec.levels[level].entryCount = count;
-  if (std::cmp_greater(levelSize(target.type.levels[level], target.sizes()),
-                       largestIndex(target.type.coordinate_width)) &&
-      !checkCoordinateFits(target.type, maximum(source, count)))
-    return false;
-  if (int index = Tensor::coordinatesOf(level);
-      target.needsArray(index) && !target.allocateArray(index, donor))
-    return false;
-  copyIndices(target.coordinates(level), source, count);
+bool recodeCoordinates(Tensor &target, const Indices *sources, const Tensor *donor) {
+  for (int level = 0; level < target.type.level_count; ++level) {
+    const spcc_level &format = target.type.levels[level];
+    if (format.kind != SPCC_DENSE &&
+        std::cmp_greater(levelSize(format, target.sizes()),
+                         largestIndex(target.type.coordinate_width)) &&
+        !checkCoordinateFits(target.type, maximum(sources[level], target.entryCount(level))))
+      return false;
+  }
+  for (int level = 0; level < target.type.level_count; ++level) {
+    int index = Tensor::coordinatesOf(level);
+    if (!target.needsArray(index))
+      continue;
+    if (!target.allocateArray(index, donor))
+      return false;
+    interleaveIndices(target.coordinates(level), sources + level, target.entryCount(level));
+  }
   return true;
 }
 
@@ -53,10 +55,14 @@ bool recodePattern(Tensor &target, const Tensor &source, const Tensor *donor) {
     return true;
   }
   target.spec.valueCount = source.spec.valueCount;
-  for (int level = 0; level < target.type.level_count; ++level)
-    if (!recodeLevel(target, source, level, donor))
+  std::array<Indices, kMaxLevels> columns;
+  for (int level = 0; level < target.type.level_count; ++level) {
+    target.spec.levels[level].entryCount = source.entryCount(level);
+    columns[level] = source.coordinates(level);
+    if (hasPositions(target.type.levels[level]) && !recodePositions(target, source, level, donor))
       return false;
-  return true;
+  }
+  return recodeCoordinates(target, columns.data(), donor);
 }
 
 } // namespace spcc::rt

@@ -12,8 +12,8 @@ bool recodePattern(Tensor &target, const Tensor &source, const Tensor *donor);
 bool checkPositionFits(const Type &type, uint64_t value);
 bool checkCoordinateFits(const Type &type, uint64_t value);
 
-/// Gives one level these coordinates. Fails if one does not fit.
-bool recodeCoordinates(Tensor &target, int level, Indices source, int64_t count,
-                       const Tensor *donor);
+/// Gives each level that has coordinates as many of its `sources` as it has entries. Fails if one
+/// does not fit.
+bool recodeCoordinates(Tensor &target, const Indices *sources, const Tensor *donor);
 
 } // namespace spcc::rt

@@ -1,5 +1,6 @@
 #include "runtime/tensor/Indices.h"
 
+#include "runtime/support/Lanes.h"
 #include "runtime/support/Parallel.h"
 
 namespace spcc::rt {
@@ -17,6 +18,32 @@ void copyIndices(Indices target, Indices source, int64_t count, uint64_t shift) 
       });
     });
   });
+}
+
+void interleaveIndices(Indices target, const Indices *sources, int64_t count) {
+  auto isPlain = [](Indices source) { return source.width == 32 && source.stride == 1; };
+  int64_t done = 0;
+  if (target.width == 32 && target.stride == 2 && std::all_of(sources, sources + 2, isPlain)) {
+    done = count - count % kLanes;
+    forEachRange(done, [&](int64_t begin, int64_t end) {
+      onVectors([=, pairs = static_cast<uint32_t *>(target.data),
+                 firsts = static_cast<const uint32_t *>(sources[0].data),
+                 seconds = static_cast<const uint32_t *>(sources[1].data)]() SPCC_INLINE {
+        for (int64_t i = begin - begin % kLanes, stop = end - end % kLanes; i < stop; i += kLanes) {
+          Lanes low = loadLanes(firsts + i);
+          Lanes high = loadLanes(seconds + i);
+          interleave(low, high);
+          tradeHalves(low, high);
+          storeLanes(pairs + 2 * i, low);
+          storeLanes(pairs + 2 * i + kLanes, high);
+        }
+      });
+    });
+  }
+  for (int64_t column = 0; column < target.stride; ++column) {
+    Indices own(advance(target.data, column * target.width / 8), target.width, target.stride);
+    copyIndices(own.from(done), sources[column].from(done), count - done);
+  }
 }
 
 uint64_t maximum(Indices indices, int64_t count) {

@@ -50,6 +50,9 @@ struct Indices {
 /// Adds `shift` to each, and truncates what does not fit.
 void copyIndices(Indices target, Indices source, int64_t count, uint64_t shift = 0);
 
+/// Copies as many `sources` as the target's stride has room for, side by side.
+void interleaveIndices(Indices target, const Indices *sources, int64_t count);
+
 /// 0 if there are none.
 uint64_t maximum(Indices indices, int64_t count);
 

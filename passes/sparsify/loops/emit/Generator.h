@@ -158,6 +158,8 @@ private:
   mlir::Value missesCache(const Access &access);
   /// Prefetches for entries that come some way after those at `cursor`.
   void prefetchEntries(const Access &access, const Tile &cursor);
+  /// Prefetches the rows of sparse matrices that an entry some way after `cursor` leads to.
+  void prefetchFibers(const Access &access, mlir::Value cursor);
   /// The schedule's choice, unless an enclosing loop already has the lanes.
   Unrolling unrollingOf(mlir::Value variable) const;
 

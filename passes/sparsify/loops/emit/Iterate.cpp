@@ -169,6 +169,8 @@ void Generator::fiberLoop(Value variable, const Cursor &sole, Inside inside) {
       if (prefetches)
         prefetchEntries(access, cursor);
       if (cursor.isScalar()) {
+        if (access.coordinates.back() == variable)
+          prefetchFibers(access, cursor.scalar());
         bind(variable, sole.walker->coordinate(sole.fiber, cursor.scalar()));
         step(access, {sole.walker->position(sole.fiber, cursor.scalar()), builder.boolean(true)});
       } else {

@@ -55,4 +55,30 @@ void Generator::prefetchEntries(const Access &access, const Tile &cursor) {
     prefetch(access.coordinates.back(), coordinate);
 }
 
+void Generator::prefetchFibers(const Access &access, Value cursor) {
+  constexpr int64_t kDistance = 6;
+  constexpr int64_t kManyRows = 4096;
+  Value variable = access.coordinates.back();
+  // A reduction does so little for each entry that this would slow it as often as not.
+  if (!access.walkers.back()->isContiguous() || knownExtent(variable) < kManyRows ||
+      isa<ReduceOp>(Nest::of(variable).get()))
+    return;
+  for (const Access *other : schedule.accesses.within(Nest::of(variable).get())) {
+    if (other->steps.size() != 2 || other->coordinates.front() != variable ||
+        other->steps.front().kind != Step::Kind::Dense || !other->walkers.back()->isContiguous() ||
+        isBound(other->coordinates.back()))
+      continue;
+    Value row = access.walkers.back()->coordinatesAhead(cursor, kDistance, 1).front();
+    Value first = other->walkers.back()->loadPosition(row, builder.boolean(true));
+    auto request = [&](Value array, Type element) {
+      builder.make<LLVM::Prefetch>(builder.at(array, element, first), /*rw=*/0, /*hint=*/3,
+                                   /*cache=*/1);
+    };
+    request(builder.make<CoordinatesOp>(other->pattern, other->steps.back().level),
+            builder.getIntegerType(formatOf(other->pattern.getType()).getCoordinateWidth()));
+    for (Value tensor : other->readTensors)
+      request(builder.make<ValuesOp>(tensor), getElementTypeOrSelf(tensor));
+  }
+}
+
 } // namespace spcc::loops
