@@ -147,8 +147,12 @@ private:
 
   void addSlice(std::span<const Piece> pieces, std::span<const uint32_t> chosen) {
     uint32_t kind = kindOf(pieces[chosen.front()]);
-    Slice slice{static_cast<uint32_t>(stepCount), UINT32_MAX, 0, kind >= 2, kind % 2 == 1,
-                std::ssize(chosen) == height};
+    Slice slice{static_cast<uint32_t>(stepCount),
+                UINT32_MAX,
+                0,
+                kind >= 2,
+                kind % 2 == 1,
+                kind == 1 && height > 1 && std::ssize(chosen) == height};
     Piece first = pieces[chosen.front()];
     for (int64_t i = 0, slot = sliceCount * height; i < height; ++i, ++slot) {
       Piece piece = pieces[chosen[std::min(i, std::ssize(chosen) - 1)]];

@@ -52,7 +52,7 @@ bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
   int bits = layout.columnBits;
   tiling = {std::clamp<int64_t>(kWindowBytes >> bits, 256, 4096), rows.length, rows.count, false};
   int64_t nearColumns = kNearBytes >> bits;
-  if (bits < kCacheLineBits || nearColumns == 0 || 3 * rows.length <= 4 * nearColumns)
+  if (bits == 0 || nearColumns == 0 || 3 * rows.length <= 4 * nearColumns)
     return true;
 
   // Pieces this long gain even on what the CPU foresees, as the second cache has half the
@@ -62,7 +62,7 @@ bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
     tiling = {tiling.windowRows, (rows.length + panels - 1) / panels, panels * rows.count, false};
     return true;
   }
-  if (rows.length <= 2 * nearColumns)
+  if (bits < kCacheLineBits || rows.length <= 2 * nearColumns)
     return true;
 
   // Distant columns may share a stamp, so that memory follows the entries.

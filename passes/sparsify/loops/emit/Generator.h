@@ -52,8 +52,8 @@ public:
   mlir::Value endOfShare(const Access &access);
 
   mlir::Value fieldOfSlice(size_t field, mlir::Type type);
-  /// What a map stores at `position` of its one result. If rows come in pieces, that is where
-  /// their partial sums wait.
+  bool rowsComeInPieces() const { return sliceKind == SliceKind::Any; }
+  /// What a map then stores at `position` of its one result, where the partial sums wait.
   Tile valueOfSlice(mlir::Value result, const Tile &position);
 
 private:
@@ -94,6 +94,8 @@ private:
 
   /// An access or a range on its way along one loop.
   struct Cursor;
+  /// What loops may assume of a slice: that it has whole rows, and that these lie on diagonals.
+  enum class SliceKind { Any, Whole, Diagonal };
   /// Decides how a loop on vectors ends.
   enum class Length {
     Any,
@@ -176,7 +178,7 @@ private:
   /// The number of the current slice, and its `rt::Slice`.
   mlir::Value slice;
   mlir::Value sliceHeader;
-  bool isDiagonal = false;
+  SliceKind sliceKind = SliceKind::Whole;
   State state;
   llvm::ScopedHashTableScope<mlir::Value, Tile> outermost;
   llvm::DenseMap<const Access *, mlir::Value> maps;

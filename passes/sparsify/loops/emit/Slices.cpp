@@ -46,22 +46,31 @@ void Generator::sliceLoop(Inside inside) {
     slice = number;
     sliceHeader = builder.at(sliceArrays.at(offsetof(rt::Slices, slices)), builder.getI8Type(),
                              builder.multiply(number, builder.index(sizeof(rt::Slice))));
-    auto visit = [&](bool diagonal) {
+    auto visit = [&](SliceKind kind) {
       Scope scope(*this);
-      isDiagonal = diagonal;
+      sliceKind = kind;
       builder.shape.take(row, schedule.unrolling(row));
-      bind(row, loadIndices(offsetof(rt::Slices, rows), 32, number, isDiagonal));
+      bind(row, loadIndices(offsetof(rt::Slices, rows), 32, number, kind == SliceKind::Diagonal));
       for (const Access *access : schedule.slicing->accesses)
         state.progress[access->number].steps = 1;
       inside();
       return Values();
     };
-    // Lanes along a diagonal need no gather.
+    Type flag = builder.getI1Type();
+    if (schedule.unrolling(row).width == 1)
+      return visit(schedule.slicing->resumable ? SliceKind::Any : SliceKind::Whole);
+    // Lanes do so little for each row that every test counts, and along a diagonal need no gather.
+    auto gather = [&] {
+      Value isWhole = builder.boolean(true);
+      if (schedule.slicing->resumable)
+        isWhole = builder.both(builder.negate(fieldOfSlice(offsetof(rt::Slice, resumes), flag)),
+                               fieldOfSlice(offsetof(rt::Slice, finishes), flag));
+      return builder.ifElse(
+          isWhole, [&] { return visit(SliceKind::Whole); }, [&] { return visit(SliceKind::Any); });
+    };
     return builder.ifElse(
-        schedule.unrolling(row).width > 1
-            ? fieldOfSlice(offsetof(rt::Slice, isDiagonal), builder.getI1Type())
-            : builder.boolean(false),
-        [&] { return visit(true); }, [&] { return visit(false); });
+        fieldOfSlice(offsetof(rt::Slice, isDiagonal), flag),
+        [&] { return visit(SliceKind::Diagonal); }, gather);
   });
 }
 
@@ -70,6 +79,7 @@ void Generator::stepLoop(const Access &access, Inside inside) {
   Value variable = access.coordinates.back();
   Nest nest = Nest::of(variable);
   Type word = builder.getI32Type();
+  bool isDiagonal = sliceKind == SliceKind::Diagonal;
   Value firstStep = fieldOfSlice(offsetof(rt::Slice, firstStep), word);
   auto loadCoordinates = [&](const Tile &step) {
     return loadIndices(offsetof(rt::Slices, coordinates), slicing.coordinateWidth, step,

@@ -82,6 +82,10 @@ SmallVector<ReadOp> Schedule::rowReads(Value variable) const {
 
 Value Schedule::columnBytes(TileBuilder &builder, Value variable) const {
   Value total = builder.index(0);
+  for (Operation *user : variable.getUsers())
+    if (auto read = dyn_cast<ReadOp>(user);
+        read && !isSparse(read.getTensor()) && read.getCoordinates().size() == 1)
+      total = builder.add(total, builder.index(TileBuilder::byteSize(read.getType())));
   for (ReadOp read : panels.laneVariable ? panels.reads : rowReads(variable)) {
     Value cells = builder.product(ArrayRef(builder.sizes(read.getTensor())).drop_front());
     if (panels.laneVariable)

@@ -79,7 +79,7 @@ public:
 
   /// The dense reads in which `variable` picks a row that plain loops then go along.
   llvm::SmallVector<kernel::ReadOp> rowReads(mlir::Value variable) const;
-  /// How much of those rows one run of the loop reads for each step.
+  /// How much of those rows, and of vectors, one run of the loop reads at each step.
   mlir::Value columnBytes(TileBuilder &builder, mlir::Value variable) const;
 
 private:

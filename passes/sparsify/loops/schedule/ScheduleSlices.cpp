@@ -91,12 +91,15 @@ std::optional<Unrolling> Schedule::slotsOfSlice() {
 }
 
 ReduceOp Schedule::resumableReduction() {
+  // A vector of this length stays in the first-level cache.
+  constexpr int64_t kShortRow = 4096;
   auto reduce = dyn_cast<ReduceOp>(Nest::of(slicing->accesses.front()->coordinates.back()).get());
   bool canWait = reduce && accesses.size() == 1 && reduce->getParentOp() == kernel &&
                  kernel.getNumResults() == 1 && reduce.getValues().size() == 1 &&
                  reduce.getCount().use_empty() &&
                  reduce.getValues()[0].getType() == getElementTypeOrSelf(kernel.getResult(0)) &&
-                 dependencies.of(reduce).size() == kernelOrder.size() && kernelOrder.size() > 1;
+                 dependencies.of(reduce).size() == kernelOrder.size() &&
+                 (kernelOrder.size() > 1 || knownExtent(reduce.getVariables().back()) > kShortRow);
   return canWait ? reduce : nullptr;
 }
 

@@ -67,9 +67,9 @@ void ArraySink::store(Generator &generator) {
   Tile holds = generator.evaluate(store.getWhere());
   Tile position = pattern ? generator.positionOf(pattern)
                           : generator.offsetOf({results.front(), store.getCoordinates()});
-  bool comesInPieces = generator.schedule.slicing && generator.schedule.slicing->resumable;
-  Tiles values = comesInPieces ? Tiles{generator.valueOfSlice(results.front(), position)}
-                               : generator.evaluate(store.getValues());
+  Tiles values = generator.rowsComeInPieces()
+                     ? Tiles{generator.valueOfSlice(results.front(), position)}
+                     : generator.evaluate(store.getValues());
   Values arrays = arraysOfChunk();
   if (!kernel.getCombiner().empty()) {
     Tiles earlier;
