@@ -116,7 +116,7 @@ struct Slice {
   uint32_t fullSteps, steps;
   /// Whether an earlier slice has begun its rows, and whether it ends them.
   bool resumes, finishes;
-  /// Whether its rows are consecutive, and so are the columns of each step, as in a stencil.
+  /// Whether it has whole, consecutive rows, and consecutive columns in each step, as in a stencil.
   bool isDiagonal;
 };
 
@@ -126,14 +126,12 @@ struct Slices {
   const Slice *slices;
   /// For each slot: its row, its length, and the position of its first entry in CSR.
   const uint32_t *rows, *lengths, *origins;
-  /// For each step and slot. The coordinates go on for kPrefetchDistance more.
+  /// For each step and slot. The coordinates go on for `prefetchDistance` more.
   const void *coordinates, *values;
-  /// Whether the dense operands are mostly not in the first-level cache when entries need them.
-  bool prefetches;
+  /// How many entries ahead to ask for the rows of dense operands. Zero if they are mostly near.
+  int64_t prefetchDistance;
 };
 
-/// In entries.
-constexpr int64_t kPrefetchDistance = 16;
 /// What a row of a sparse kernel costs by itself.
 constexpr int64_t kEntriesPerRow = 3;
 constexpr int64_t kRowSlack = 32;
@@ -262,9 +260,9 @@ const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, 
                              int64_t columnBytes, bool maySplitRows, int64_t blocks,
                              int64_t rowWork);
 
-/// Whether a kernel that goes through a tensor's entries in order, and reads `columnBytes` at the
-/// last coordinate of each, should prefetch them. If so there are over kPrefetchDistance entries.
-bool spcc_rt_misses_cache(const spcc_tensor *tensor, int64_t columnBytes);
+/// A `prefetchDistance` for a kernel that goes through a tensor's entries in order, and reads
+/// `columnBytes` at the last coordinate of each. It is zero unless there are many more entries.
+int64_t spcc_rt_prefetch_distance(const spcc_tensor *tensor, int64_t columnBytes);
 
 /// The first row of one of `blocks` shares of equal work, where a row counts as `rowWork` entries.
 /// The matrix is like CSR, with 32-bit positions. The shares of its slices have the same rows.

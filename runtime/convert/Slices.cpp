@@ -71,14 +71,14 @@ public:
 
   template <typename Coordinate> bool copyEntries() {
     int64_t count = paddedEntries();
-    sliced.coordinateArray = Array::of<Coordinate>(count + kPrefetchDistance);
+    sliced.coordinateArray = Array::of<Coordinate>(count + tiling.prefetchDistance);
     sliced.valueArray = Array::allocate(count, matrix.valueBytes());
     if (!sliced.coordinateArray || !sliced.valueArray)
       return false;
     sliced.coordinates = sliced.coordinateArray.data();
     sliced.values = sliced.valueArray.data();
     interleave(rows.coordinates, sliced.coordinateArray.data<Coordinate>());
-    std::fill_n(sliced.coordinateArray.data<Coordinate>() + count, kPrefetchDistance, 0);
+    std::fill_n(sliced.coordinateArray.data<Coordinate>() + count, tiling.prefetchDistance, 0);
     withValueType(matrix.type.element, [&]<typename Value>(Value) {
       interleave(static_cast<const Value *>(matrix.value(0)), sliced.valueArray.data<Value>());
     });
@@ -212,7 +212,7 @@ TensorPtr slice(const Tensor &source, const Type &format, Layout layout) {
   if (!matrix || !chooseTiling(Rows(*matrix), layout, tiling))
     return nullptr;
 
-  sliced->prefetches = tiling.prefetches;
+  sliced->prefetchDistance = tiling.prefetchDistance;
   Slicer slicer(*matrix, *sliced, layout, tiling);
   if (!slicer.placePieces())
     return nullptr;

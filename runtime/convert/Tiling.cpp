@@ -10,7 +10,7 @@ constexpr int kCacheLineBits = 6;
 /// What a dense operand can count on of the first, second and last cache.
 constexpr int64_t kNearBytes = 24 << 10;
 constexpr int64_t kWindowBytes = 128 << 10;
-constexpr int64_t kFarBytes = 8 << 20;
+constexpr int64_t kFarBytes = 6 << 20;
 /// A piece loads and stores its partial sums, which takes this many entries to repay.
 constexpr int64_t kShortestPiece = 6;
 
@@ -31,11 +31,18 @@ int64_t countMisses(Rows rows, uint32_t capacity, bool streams, std::span<uint32
   return misses;
 }
 
-/// The narrower the rows of an operand, the more of them the CPU itself has under way.
-bool repaysPrefetching(int64_t columns, int columnBits) {
-  constexpr int kLeastOfOneLine = 20;
-  return columnBits >= kCacheLineBits &&
-         columns > 1 << std::max(kLeastOfOneLine - 3 * columnBits + 2 * kCacheLineBits, 0);
+/// For an operand that entries mostly do not find in the first-level cache.
+int64_t distanceFor(int64_t columns, int columnBits) {
+  constexpr int64_t kNear = 16;
+  constexpr int64_t kFar = 64;
+  constexpr int64_t kBytesUnderWay = 8 << 10;
+  // The narrower its rows, the more of them the CPU itself has under way.
+  constexpr int kLeastBitsOfLines = 20;
+  int leastBits = kLeastBitsOfLines - 2 * (columnBits - kCacheLineBits) - columnBits;
+  if (columnBits < kCacheLineBits || columns <= 1 << std::max(leastBits, 0))
+    return 0;
+  return columns < kFarBytes >> columnBits ? kNear
+                                           : std::clamp(kBytesUnderWay >> columnBits, kNear, kFar);
 }
 
 int64_t countPieces(Rows rows, uint32_t panelColumns) {
@@ -50,7 +57,7 @@ int64_t countPieces(Rows rows, uint32_t panelColumns) {
 
 bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
   int bits = layout.columnBits;
-  tiling = {std::clamp<int64_t>(kWindowBytes >> bits, 256, 4096), rows.length, rows.count, false};
+  tiling = {std::clamp<int64_t>(kWindowBytes >> bits, 256, 4096), rows.length, rows.count};
   int64_t nearColumns = kNearBytes >> bits;
   if (bits == 0 || nearColumns == 0 || 3 * rows.length <= 4 * nearColumns)
     return true;
@@ -59,7 +66,7 @@ bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
   // bandwidth.
   int64_t panels = (rows.length + nearColumns - 1) / nearColumns;
   if (layout.maySplitRows && rows.entries() / panels >= 2 * kShortestPiece * rows.count) {
-    tiling = {tiling.windowRows, (rows.length + panels - 1) / panels, panels * rows.count, false};
+    tiling = {tiling.windowRows, (rows.length + panels - 1) / panels, panels * rows.count};
     return true;
   }
   if (bits < kCacheLineBits || rows.length <= 2 * nearColumns)
@@ -80,9 +87,9 @@ bool chooseTiling(Rows rows, Layout layout, Tiling &tiling) {
   bool isDense = layout.maySplitRows && rows.entries() >= kShortestPiece * panels * rows.count / 2;
   int64_t pieces = isDense ? countPieces(rows, nearColumns) : INT64_MAX;
   if (pieces <= rows.entries() / kShortestPiece)
-    tiling = {tiling.windowRows, nearColumns, pieces, false};
+    tiling = {tiling.windowRows, nearColumns, pieces};
   else
-    tiling.prefetches = repaysPrefetching(rows.length, bits);
+    tiling.prefetchDistance = distanceFor(rows.length, bits);
   return true;
 }
 
@@ -90,17 +97,16 @@ uint8_t columnBitsOf(int64_t columnBytes) { return std::bit_width<uint64_t>(colu
 
 // A matrix that may change gets no simulation, but a look at a few entries: do they find their
 // column, or the one before it, among those that came shortly before?
-bool spcc_rt_misses_cache(const spcc_tensor *tensor, int64_t columnBytes) {
+int64_t spcc_rt_prefetch_distance(const spcc_tensor *tensor, int64_t columnBytes) {
   constexpr int64_t kSamples = 8;
   constexpr int64_t kRecent = 128;
   int level = tensor->type.level_count - 1;
   int64_t columns = levelSize(tensor->type.levels[level], tensor->sizes());
   int64_t spacing = tensor->spec.valueCount / kSamples;
   int bits = columnBitsOf(columnBytes);
-  if (spacing < 8 * kRecent || !repaysPrefetching(columns, bits))
-    return false;
-  if (columns >= kFarBytes >> bits)
-    return true;
+  int64_t distance = spacing < 8 * kRecent ? 0 : distanceFor(columns, bits);
+  if (distance == 0 || columns >= kFarBytes >> bits)
+    return distance;
   Indices coordinates = tensor->coordinates(level);
   int64_t misses = 0;
   for (int64_t entry = spacing / 2; entry < kSamples * spacing; entry += spacing) {
@@ -109,9 +115,9 @@ bool spcc_rt_misses_cache(const spcc_tensor *tensor, int64_t columnBytes) {
     while (age <= kRecent && column - coordinates[entry - age] > 1)
       ++age;
     if (age > kRecent && 4 * ++misses > kSamples)
-      return true;
+      return distance;
   }
-  return false;
+  return 0;
 }
 
 } // namespace spcc::rt

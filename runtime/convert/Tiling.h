@@ -12,7 +12,7 @@ struct Tiling {
   int64_t panelColumns;
   /// A bound on the pieces that panels cut the rows into.
   int64_t pieces;
-  bool prefetches;
+  int64_t prefetchDistance = 0;
 };
 
 /// The rounded logarithm that a `Layout` has.

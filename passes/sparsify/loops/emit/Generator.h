@@ -156,12 +156,11 @@ private:
   Tile loadIndices(size_t field, unsigned width, const Tile &sliceOrStep, bool areConsecutive);
   /// Asks for what the dense reads that `variable` selects will need when it is `ahead`.
   void prefetch(mlir::Value variable, const Tile &ahead);
-  /// Whether the entries of this call's matrix find the rows that they read far away.
-  mlir::Value missesCache(const Access &access);
-  /// Prefetches for entries that come some way after those at `cursor`.
-  void prefetchEntries(const Access &access, const Tile &cursor);
   /// Prefetches the rows of sparse matrices that an entry some way after `cursor` leads to.
   void prefetchFibers(const Access &access, mlir::Value cursor);
+  /// How far ahead to do that in this call's matrix, if at all.
+  mlir::Value distanceFor(const Access &access);
+  void prefetchEntries(const Access &access, const Tile &cursor, mlir::Value distance);
   /// The schedule's choice, unless an enclosing loop already has the lanes.
   Unrolling unrollingOf(mlir::Value variable) const;
 
@@ -172,9 +171,9 @@ private:
   mlir::Value worker;
   Share share;
   mlir::Value slices;
-  /// Its arrays, by the offsets of their fields, and its flag.
+  /// Its arrays, by the offsets of their fields.
   llvm::DenseMap<size_t, mlir::Value> sliceArrays;
-  mlir::Value prefetches;
+  mlir::Value prefetchDistance;
   /// The number of the current slice, and its `rt::Slice`.
   mlir::Value slice;
   mlir::Value sliceHeader;
@@ -182,8 +181,7 @@ private:
   State state;
   llvm::ScopedHashTableScope<mlir::Value, Tile> outermost;
   llvm::DenseMap<const Access *, mlir::Value> maps;
-  /// For each access that may prefetch, whether it does.
-  llvm::DenseMap<const Access *, mlir::Value> cacheAnswers;
+  llvm::DenseMap<const Access *, mlir::Value> prefetchDistances;
   /// For each read that the schedule packs.
   llvm::DenseMap<mlir::Operation *, mlir::Value> panels;
 };

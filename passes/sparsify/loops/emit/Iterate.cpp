@@ -164,10 +164,11 @@ void Generator::loop(Nest nest, Value variable, Inside inside) {
 
 void Generator::fiberLoop(Value variable, const Cursor &sole, Inside inside) {
   const Access &access = *sole.access;
+  Value distance = access.coordinates.back() == variable ? distanceFor(access) : builder.index(0);
   auto run = [&](bool prefetches) {
     tiledLoop(variable, sole.fiber.begin, sole.fiber.end, Length::Short, [&](const Tile &cursor) {
       if (prefetches)
-        prefetchEntries(access, cursor);
+        prefetchEntries(access, cursor, distance);
       if (cursor.isScalar()) {
         if (access.coordinates.back() == variable)
           prefetchFibers(access, cursor.scalar());
@@ -183,8 +184,8 @@ void Generator::fiberLoop(Value variable, const Cursor &sole, Inside inside) {
     return Values();
   };
   builder.ifElse(
-      access.coordinates.back() == variable ? missesCache(access) : builder.boolean(false),
-      [&] { return run(true); }, [&] { return run(false); });
+      builder.unequal(distance, builder.index(0)), [&] { return run(true); },
+      [&] { return run(false); });
 }
 
 /// A loop over groups, around one of known length over their members. The rows of a tile take each

@@ -1,5 +1,4 @@
 #include "passes/sparsify/loops/emit/Generator.h"
-#include "runtime/Abi.h"
 
 using namespace mlir;
 using namespace spcc::kernel;
@@ -33,25 +32,24 @@ void Generator::prefetch(Value variable, const Tile &ahead) {
   }
 }
 
-Value Generator::missesCache(const Access &access) {
+Value Generator::distanceFor(const Access &access) {
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPoint(task());
   Value bytes = schedule.columnBytes(builder, access.coordinates.back());
   // A loop that does little for each entry has many of them under way by itself.
   int64_t least = schedule.turned.empty() ? 2 * kLineBytes : kLineBytes;
   if (!access.walkers.back()->isContiguous() || getConstantIntValue(bytes).value_or(least) < least)
-    return builder.boolean(false);
-  Value &answer = cacheAnswers[&access];
+    return builder.index(0);
+  Value &answer = prefetchDistances[&access];
   if (!answer)
-    answer = builder.call("spcc_rt_misses_cache", builder.getI1Type(),
+    answer = builder.call("spcc_rt_prefetch_distance", builder.getIndexType(),
                           {builder.make<HandleOp>(access.pattern), bytes});
   return answer;
 }
 
-void Generator::prefetchEntries(const Access &access, const Tile &cursor) {
+void Generator::prefetchEntries(const Access &access, const Tile &cursor, Value distance) {
   int64_t count = cursor.isScalar() ? 1 : builder.shape.width;
-  for (Value coordinate :
-       access.walkers.back()->coordinatesAhead(cursor.scalar(), rt::kPrefetchDistance, count))
+  for (Value coordinate : access.walkers.back()->coordinatesAhead(cursor.scalar(), distance, count))
     prefetch(access.coordinates.back(), coordinate);
 }
 

@@ -38,8 +38,8 @@ void Generator::sliceLoop(Inside inside) {
                        offsetof(rt::Slices, lengths), offsetof(rt::Slices, origins),
                        offsetof(rt::Slices, coordinates), offsetof(rt::Slices, values)})
     sliceArrays[field] = builder.load(builder.pointerType(), builder.field(slices, field));
-  prefetches =
-      builder.load(builder.getI1Type(), builder.field(slices, offsetof(rt::Slices, prefetches)));
+  prefetchDistance = builder.load(builder.getIndexType(),
+                                  builder.field(slices, offsetof(rt::Slices, prefetchDistance)));
 
   Value row = schedule.slicing->row;
   builder.forLoop(share.begin, share.end, builder.index(1), {}, [&](Value number, ValueRange) {
@@ -111,12 +111,12 @@ void Generator::stepLoop(const Access &access, Inside inside) {
   };
 
   Value fullSteps = fieldOfSlice(offsetof(rt::Slice, fullSteps), word);
-  int64_t distance = rt::kPrefetchDistance / schedule.unrolling(slicing.row).steps();
   auto fromAfar = [&] {
+    Value height = builder.index(schedule.unrolling(slicing.row).steps());
+    Value ahead = builder.add(firstStep, builder.divide(prefetchDistance, height));
     return builder.forLoop(builder.index(0), fullSteps, builder.index(1), {},
                            [&](Value step, ValueRange) {
-                             Value ahead = builder.add(step, builder.index(distance));
-                             prefetch(variable, loadCoordinates(builder.add(firstStep, ahead)));
+                             prefetch(variable, loadCoordinates(builder.add(ahead, step)));
                              return takeStep(step, builder.boolean(true));
                            });
   };
@@ -125,7 +125,9 @@ void Generator::stepLoop(const Access &access, Inside inside) {
               [&](const Tile &step) { takeStep(step, builder.boolean(true)); });
     return Values();
   };
-  builder.ifElse(schedule.rowReads(variable).empty() ? builder.boolean(false) : prefetches,
+  builder.ifElse(schedule.rowReads(variable).empty()
+                     ? builder.boolean(false)
+                     : builder.unequal(prefetchDistance, builder.index(0)),
                  fromAfar, fromCache);
   if (isDiagonal || schedule.unrolling(slicing.row).steps() == 1)
     return;

@@ -61,7 +61,7 @@ Tile Walker::coordinates(const Tile &cursors) {
   if (interleaving() > 1) {
     Values lanes = llvm::map_to_vector(llvm::seq(builder.shape.width), [&](int64_t lane) {
       return builder.shape.tailMask && lane > 0
-                 ? coordinatesAhead(first, lane, 1).front()
+                 ? coordinatesAhead(first, builder.index(lane), 1).front()
                  : loadCoordinate(builder.add(first, builder.index(lane)), builder.boolean(true));
     });
     auto type = VectorType::get(builder.shape.width, builder.getIndexType());
@@ -86,9 +86,9 @@ Tile Walker::coordinates(const Tile &cursors) {
           Motion::Other};
 }
 
-Values Walker::coordinatesAhead(Value cursor, int64_t distance, int64_t count) {
+Values Walker::coordinatesAhead(Value cursor, Value distance, int64_t count) {
   Value last = builder.subtract(builder.make<ValueCountOp>(tensor), builder.index(count));
-  Value first = builder.minimum(builder.add(cursor, builder.index(distance)), last);
+  Value first = builder.minimum(builder.add(cursor, distance), last);
   return llvm::map_to_vector(llvm::seq(count), [&](int64_t next) {
     return loadCoordinate(builder.add(first, builder.index(next)), builder.boolean(true));
   });

@@ -49,7 +49,7 @@ public:
   /// Of a contiguous last level. Dead lanes get some coordinate that is in range.
   Tile coordinates(const Tile &cursors);
   /// Of a contiguous last level that has at least `count` entries, in this fiber or a later one.
-  Values coordinatesAhead(mlir::Value cursor, int64_t distance, int64_t count);
+  Values coordinatesAhead(mlir::Value cursor, mlir::Value distance, int64_t count);
 
   mlir::Value coordinate(const Fiber &fiber, mlir::Value cursor);
   /// The first cursor whose coordinate is at least `target`, by binary search.
