@@ -265,7 +265,7 @@ const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, 
 int64_t spcc_rt_prefetch_distance(const spcc_tensor *tensor, int64_t columnBytes);
 
 /// The first row of one of `blocks` shares of equal work, where a row counts as `rowWork` entries.
-/// The matrix is like CSR, with 32-bit positions. The shares of its slices have the same rows.
+/// The first of several levels is dense. The shares of a matrix's slices have the same rows.
 int64_t spcc_rt_cut_rows(const spcc_tensor *matrix, int64_t rowWork, int64_t block, int64_t blocks);
 
 } // extern "C"

@@ -244,9 +244,15 @@ const Slices *spcc_rt_slices(spcc_tensor *matrix, const spcc_tensor_type *rows, 
 
 int64_t spcc_rt_cut_rows(const spcc_tensor *matrix, int64_t rowWork, int64_t block,
                          int64_t blocks) {
-  Rows rows(*matrix);
-  return balancedStart(rows.count, blocks, block,
-                       [&](int64_t row) { return rows.entries(0, row) + rowWork * row; });
+  int64_t height = std::max(matrix->type.levels[0].block_size, 1);
+  int64_t rows = matrix->entryCount(0);
+  int64_t entries = matrix->entryCount(1);
+  int64_t entryWork = matrix->spec.valueCount / std::max<int64_t>(entries, 1);
+  int64_t first = balancedStart(rows, blocks, block, [&](int64_t row) {
+    return entryWork * (row < rows ? matrix->children(1, row).begin : entries) +
+           rowWork * height * row;
+  });
+  return std::min(first * height, matrix->sizes()[matrix->type.levels[0].dimension]);
 }
 
 } // namespace spcc::rt

@@ -5,6 +5,7 @@
 #include "passes/sparsify/kernel/Formats.h"
 #include "passes/sparsify/loops/sinks/Sink.h"
 #include "passes/sparsify/loops/tasks/Threads.h"
+#include "passes/sparsify/loops/tasks/WholeReductions.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -189,11 +190,8 @@ private:
   std::string describeThreads(loops::TileBuilder &builder, loops::Schedule &schedule) {
     Nest nest = schedule.kernel;
     Value shared = loops::createSink(builder, schedule, storage, symbols)->sharedVariable();
-    // A kernel without loops shares out its reductions.
-    for (ReduceOp reduce : schedule.kernel.getBody().getOps<ReduceOp>())
-      if (schedule.order().empty() && !reduce.getVariables().empty() &&
-          Monoid::of(reduce.getCombiner()))
-        std::tie(nest, shared) = std::pair(reduce, reduce.getVariables().front());
+    for (ReduceOp reduce : loops::wholeReductionsOf(schedule.kernel))
+      std::tie(nest, shared) = std::pair(reduce, reduce.getVariables().front());
     if (!shared || isOneInteger(loops::chunksFor(builder, schedule, nest)))
       return "one";
     return "share " + Names::variable(shared) + ", if there is enough work";

@@ -17,6 +17,7 @@ target_sources(spcc_compiler PRIVATE
   emit/ScalarOps.cpp
   emit/Slices.cpp
   emit/Tile.cpp
+  emit/TiledLoop.cpp
   emit/TileMemory.cpp
   emit/Walker.cpp
   sinks/Appender.cpp

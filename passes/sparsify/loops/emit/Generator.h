@@ -17,8 +17,8 @@ struct Share {
 /// Each scalar is built on demand, in the outermost loop that it can stand in.
 ///
 /// Evaluate.cpp builds scalars, Locate.cpp positions in sparse tensors,
-/// Iterate.cpp loops, Slices.cpp those over a frozen layout, Panels.cpp packed copies,
-/// Prefetch.cpp early requests for memory, and Reduce.cpp accumulators.
+/// Iterate.cpp loops, TiledLoop.cpp their tiles and tails, Slices.cpp loops over a frozen layout,
+/// Panels.cpp packed copies, Prefetch.cpp early requests for memory, and Reduce.cpp accumulators.
 class Generator {
 public:
   /// Builds into a `kernel.parallel`. A schedule with a slicing needs its `rt::Slices`.

@@ -66,7 +66,8 @@ void Generator::prefetchFibers(const Access &access, Value cursor) {
         other->steps.front().kind != Step::Kind::Dense || !other->walkers.back()->isContiguous() ||
         isBound(other->coordinates.back()))
       continue;
-    Value row = access.walkers.back()->coordinatesAhead(cursor, kDistance, 1).front();
+    Value row =
+        access.walkers.back()->coordinatesAhead(cursor, builder.index(kDistance), 1).front();
     Value first = other->walkers.back()->loadPosition(row, builder.boolean(true));
     auto request = [&](Value array, Type element) {
       builder.make<LLVM::Prefetch>(builder.at(array, element, first), /*rw=*/0, /*hint=*/3,

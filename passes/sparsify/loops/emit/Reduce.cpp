@@ -17,7 +17,7 @@ static Value foldPairs(Values list, function_ref<Value(Value, Value)> fold) {
 }
 
 /// Folds the lanes of each vector. Their count is a power of two, and they share the work.
-static Values foldLanes(Builder &builder, const Monoid &monoid, ValueRange vectors) {
+static Values foldLanes(TileBuilder &builder, const Monoid &monoid, ValueRange vectors) {
   int64_t count = std::ssize(vectors);
   int64_t width = cast<VectorType>(vectors.front().getType()).getNumElements();
   auto foldShuffles = [&](Value a, Value b, int64_t lanes, function_ref<int64_t(int64_t)> source,
@@ -28,7 +28,8 @@ static Values foldLanes(Builder &builder, const Monoid &monoid, ValueRange vecto
             return source(lane) + shift;
           }));
     };
-    Value first = pick(0);
+    // AVX has an instruction for these three, which takes twice as long.
+    Value first = builder.cpu.getVectorBits() > 128 && a != b ? builder.opaque(pick(0)) : pick(0);
     return monoid.combine(builder, first, pick(distance));
   };
   // In each group of `count` lanes, the first half takes neighbours from one vector, and the second

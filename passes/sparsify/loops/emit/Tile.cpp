@@ -24,6 +24,14 @@ Value TileBuilder::laneNumbers(Type element, unsigned width) {
   return make<arith::ConstantOp>(DenseElementsAttr::get(VectorType::get(width, element), numbers));
 }
 
+Value TileBuilder::opaque(Value value) {
+  Type element = getElementTypeOrSelf(value);
+  if (!element.isF32() && !element.isF64())
+    return value;
+  return make<LLVM::CallIntrinsicOp>(value.getType(), getStringAttr("llvm.arithmetic.fence"), value)
+      .getResult(0);
+}
+
 Value TileBuilder::countTrue(Value conditions) {
   auto bits =
       VectorType::get(1, getIntegerType(cast<VectorType>(conditions.getType()).getNumElements()));

@@ -106,6 +106,8 @@ public:
   /// Consecutive steps from `first`, along the lanes or else the rows.
   Tile stepsFrom(mlir::Value first, bool byLane);
 
+  /// The same value. LLVM combines nothing that makes floats with what then uses them.
+  mlir::Value opaque(mlir::Value value);
   /// How many lanes of a vector of conditions hold.
   mlir::Value countTrue(mlir::Value conditions);
   /// The first `count` lanes of `width`.

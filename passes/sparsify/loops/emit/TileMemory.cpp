@@ -58,11 +58,8 @@ Tile TileBuilder::loadAcrossRows(Type element, Value array, Value first) {
     if (row % count == 0 && isShuffled) {
       auto sources = llvm::map_to_vector(llvm::seq<int64_t>(shape.width),
                                          [&](int64_t lane) { return lane % count; });
-      Value repeated = make<vector::ShuffleOp>(shared, shared, sources);
       // Or else LLVM goes back to a load for each row.
-      shared = make<LLVM::CallIntrinsicOp>(repeated.getType(),
-                                           getStringAttr("llvm.arithmetic.fence"), repeated)
-                   .getResult(0);
+      shared = opaque(make<vector::ShuffleOp>(shared, shared, sources));
     }
     part = laneOf(shared, row % count);
   }
@@ -140,7 +137,9 @@ Tile TileBuilder::loadTile(Type element, Value array, const Tile &position, cons
       if (position.lanes != Motion::Consecutive) {
         result.parts.push_back(fromMemory(
             make<LLVM::masked_gather>(held, address, lanes, zero(held), alignment), type));
-      } else if (lanes && isTrue(condition) && shape.tailLanes != 0 && !cpu.getHasMaskedMemory()) {
+      } else if (lanes && isTrue(condition) && shape.tailLanes != 0 &&
+                 (!cpu.getHasMaskedMemory() || std::has_single_bit(shape.tailLanes))) {
+        // One narrow load crosses fewer cache lines than a masked one.
         result.parts.push_back(loadInPieces(element, address));
       } else if (lanes) {
         result.parts.push_back(fromMemory(

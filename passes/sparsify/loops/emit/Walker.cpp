@@ -9,17 +9,6 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-Value partitionPoint(Builder &builder, Value begin, Value end, function_ref<Value(Value)> isPast) {
-  auto isOpen = [&](ValueRange range) { return builder.less(range[0], range[1]); };
-  auto halve = [&](ValueRange range) {
-    Value middle = builder.divide(builder.add(range[0], range[1]), builder.index(2));
-    Value past = isPast(middle);
-    return Values{builder.select(past, range[0], builder.add(middle, builder.index(1))),
-                  builder.select(past, middle, range[1])};
-  };
-  return builder.whileLoop({begin, end}, isOpen, halve).front();
-}
-
 Walker::Walker(TileBuilder &builder, Value tensor, Step step)
     : builder(builder), tensor(tensor), format(formatOf(tensor.getType())), step(step) {}
 
@@ -99,9 +88,14 @@ Value Walker::coordinate(const Fiber &fiber, Value cursor) {
 }
 
 Value Walker::lowerBound(const Fiber &fiber, Value target) {
-  return partitionPoint(builder, fiber.begin, fiber.end, [&](Value cursor) {
-    return builder.negate(builder.less(coordinate(fiber, cursor), target));
-  });
+  auto isOpen = [&](ValueRange range) { return builder.less(range[0], range[1]); };
+  auto halve = [&](ValueRange range) {
+    Value middle = builder.divide(builder.add(range[0], range[1]), builder.index(2));
+    Value isBelow = builder.less(coordinate(fiber, middle), target);
+    return Values{builder.select(isBelow, builder.add(middle, builder.index(1)), range[0]),
+                  builder.select(isBelow, range[1], middle)};
+  };
+  return builder.whileLoop({fiber.begin, fiber.end}, isOpen, halve).front();
 }
 
 Value Walker::skipBelow(const Fiber &fiber, Value cursor, Value target) {

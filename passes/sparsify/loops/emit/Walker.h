@@ -79,8 +79,4 @@ protected:
   kernel::Step step;
 };
 
-/// The least value in [begin, end) for which `isPast` holds, or `end`.
-mlir::Value partitionPoint(kernel::Builder &builder, mlir::Value begin, mlir::Value end,
-                           llvm::function_ref<mlir::Value(mlir::Value)> isPast);
-
 } // namespace spcc::loops

@@ -87,6 +87,7 @@ std::optional<Unrolling> Schedule::slotsOfSlice() {
   bool readsRows = llvm::any_of(slicing->accesses, [&](const Access *access) {
     return !rowReads(access->coordinates.back()).empty();
   });
+  // Short reductions of several entries at once gain nothing from a layout.
   return readsRows && turned.empty() ? std::optional(Unrolling()) : std::nullopt;
 }
 

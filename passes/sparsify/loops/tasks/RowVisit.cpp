@@ -109,10 +109,7 @@ void RowVisit::buildTask() {
   }
 
   auto visit = [&](Value block, Value worker) {
-    auto cut = [&](Value part) {
-      return builder.call("spcc_rt_cut_rows", builder.getIndexType(),
-                          {builder.make<HandleOp>(pattern), work, part, blocks});
-    };
+    auto cut = [&](Value part) { return cutRows(builder, pattern, work, part, blocks); };
     Share share = pattern ? between(builder, rows, block, blocks, cut)
                           : evenShare(builder, rows, step, block, blocks);
     for (auto &stage : stages) {

@@ -185,20 +185,9 @@ Share sliceShare(TileBuilder &builder, Value slices, Value chunk) {
   return {nullptr, start(chunk), start(builder.add(chunk, builder.index(1)))};
 }
 
-/// Cuts a dense level so that each share has as many rows and entries.
-static Value cutByEntries(TileBuilder &builder, const Access &access, Value extent, Value part,
-                          Value chunks) {
-  auto fiberOf = [&](Value row) {
-    return access.walkers[1]->children({row, builder.less(row, extent)});
-  };
-  auto weight = [&](Value entries, Value rows) {
-    return builder.add(entries, builder.multiply(rows, builder.index(rt::kEntriesPerRow)));
-  };
-  Value lastRow = builder.maximum(builder.subtract(extent, builder.index(1)), builder.index(0));
-  Value goal = fraction(builder, weight(fiberOf(lastRow).end, extent), part, chunks);
-  return partitionPoint(builder, builder.index(0), extent, [&](Value row) {
-    return builder.negate(builder.less(weight(fiberOf(row).begin, row), goal));
-  });
+Value cutRows(TileBuilder &builder, Value pattern, Value rowWork, Value part, Value chunks) {
+  return builder.call("spcc_rt_cut_rows", builder.getIndexType(),
+                      {builder.make<HandleOp>(pattern), rowWork, part, chunks});
 }
 
 /// Cuts at the coordinates that stand at equal distances in a first level's list.
@@ -229,12 +218,15 @@ Share shareOf(TileBuilder &builder, Schedule &schedule, Value variable, Value ch
   } else if (leader == accesses.end()) {
     share = evenShare(builder, extent, schedule.unrolling(variable).steps(), chunk, chunks);
   } else {
-    auto *cut = (*leader)->steps.front().isFull() ? cutByEntries : cutByCoordinates;
+    const Access &access = **leader;
     // Rows that go in step start at a multiple of their number.
     Value rows = builder.index(schedule.unrolling(variable).rows);
     share = between(builder, extent, chunk, chunks, [&](Value part) {
-      return builder.multiply(builder.divide(cut(builder, **leader, extent, part, chunks), rows),
-                              rows);
+      Value first =
+          access.steps.front().isFull()
+              ? cutRows(builder, access.pattern, builder.index(rt::kEntriesPerRow), part, chunks)
+              : cutByCoordinates(builder, access, extent, part, chunks);
+      return builder.multiply(builder.divide(first, rows), rows);
     });
   }
   share.variable = variable;

@@ -24,6 +24,10 @@ Share shareOfRows(TileBuilder &builder, Schedule &schedule, Share rows);
 Share between(TileBuilder &builder, mlir::Value extent, mlir::Value chunk, mlir::Value chunks,
               llvm::function_ref<mlir::Value(mlir::Value)> cut);
 
+/// Calls `spcc_rt_cut_rows`.
+mlir::Value cutRows(TileBuilder &builder, mlir::Value pattern, mlir::Value rowWork,
+                    mlir::Value part, mlir::Value chunks);
+
 /// One chunk's part of an `rt::Slices`.
 Share sliceShare(TileBuilder &builder, mlir::Value slices, mlir::Value chunk);
 

@@ -11,8 +11,8 @@ namespace spcc::loops {
 /// Runs a reduction that no loop encloses on all threads. Each chunk leaves its
 /// value and count in memory, and they are combined in the order of the chunks.
 static Values reduceInParallel(TileBuilder &builder, Schedule &schedule, ReduceOp reduce,
-                               const Monoid &monoid, Value chunks,
-                               const DenseMap<Value, Value> &known) {
+                               Value chunks, const DenseMap<Value, Value> &known) {
+  Monoid monoid = Monoid::of(reduce.getCombiner()).value();
   Type element = reduce.getValues()[0].getType();
   auto array = [&](Type type) -> Value {
     return builder.make<AllocOp>(Builder::tensorType(chunks, type), chunks, nullptr);
@@ -39,19 +39,21 @@ static Values reduceInParallel(TileBuilder &builder, Schedule &schedule, ReduceO
                          {monoid.identity(builder), builder.index(0)}, add);
 }
 
+SmallVector<ReduceOp> wholeReductionsOf(ComputeOp kernel) {
+  return llvm::filter_to_vector(kernel.getBody().getOps<ReduceOp>(), [&](ReduceOp reduce) {
+    return kernel.getVariables().empty() && Monoid::of(reduce.getCombiner()) &&
+           !reduce.getVariables().empty() &&
+           reduce.getExtents().front().getParentBlock() != reduce->getBlock();
+  });
+}
+
 DenseMap<Value, Value> reduceWholeTensors(TileBuilder &builder, Schedule &schedule) {
   DenseMap<Value, Value> known;
-  if (!schedule.order().empty())
-    return known;
-  for (ReduceOp reduce : schedule.kernel.getBody().getOps<ReduceOp>()) {
-    std::optional monoid = Monoid::of(reduce.getCombiner());
-    if (!monoid || reduce.getVariables().empty() ||
-        reduce.getExtents().front().getParentBlock() == reduce->getBlock())
-      continue;
+  for (ReduceOp reduce : wholeReductionsOf(schedule.kernel)) {
     Value chunks = chunksFor(builder, schedule, reduce);
     if (isOneInteger(chunks))
       continue;
-    Values totals = reduceInParallel(builder, schedule, reduce, *monoid, chunks, known);
+    Values totals = reduceInParallel(builder, schedule, reduce, chunks, known);
     for (auto [result, total] : llvm::zip(reduce.getResults(), totals))
       known[result] = total;
   }
