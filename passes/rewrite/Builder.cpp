@@ -53,8 +53,13 @@ Value Builder::vectorOf(ValueRange sizes) {
 Values Builder::sizesIn(Value vector) {
   if (std::optional known = knownIntegers(vector))
     return integers(*known);
+  return llvm::map_to_vector(elementsOf(vector),
+                             [&](Value size) { return convert(size, getI64Type()); });
+}
+
+Values Builder::elementsOf(Value vector) {
   return llvm::map_to_vector(llvm::seq(shapeOf(vector).front()), [&](int64_t index) {
-    return convert(reshape(slice(vector, 0, integer(index), integer(1)), {}), getI64Type());
+    return reshape(slice(vector, 0, integer(index), integer(1)), {});
   });
 }
 

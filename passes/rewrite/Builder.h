@@ -24,6 +24,7 @@ public:
 
   mlir::Value size(mlir::Value tensor, int64_t dimension);
   Values sizes(mlir::Value tensor);
+  Values elementsOf(mlir::Value vector);
   /// The vector of some sizes, and back.
   mlir::Value vectorOf(mlir::ValueRange sizes);
   Values sizesIn(mlir::Value vector);

@@ -9,9 +9,14 @@ namespace spcc::rewrite {
 #define GEN_PASS_DEF_EXPANDDERIVEDOPS
 #include "passes/rewrite/Passes.h.inc"
 
+bool passesThrough(StringRef kind) {
+  return llvm::is_contained({"add_dependency", "copy", "domain", "optimization_barrier", "trace"},
+                            kind);
+}
+
 namespace {
 
-/// For ops that only guide XLA's scheduling. What follows the values, such as a token, is dropped.
+/// What follows the values, such as a token, is dropped.
 Expansion passThrough(Expander &e) {
   size_t results = e.op->getNumResults();
   return ValueRange(e.inputs).take_front(
@@ -34,7 +39,6 @@ Expansion expandFusion(Expander &e) {
 
 auto expansionOf(StringRef kind) {
   return llvm::StringSwitch<Expansion (*)(Expander &)>(kind)
-      .Cases({"add_dependency", "copy", "domain", "optimization_barrier", "trace"}, passThrough)
       .Cases({"after_all", "create_token"}, makeToken)
       .Cases({"partition_id", "replica_id"}, processId)
       .Cases({"einsum", "unary_einsum"}, expandEinsum)
@@ -58,7 +62,7 @@ auto expansionOf(StringRef kind) {
       .Case("square", expandSquare)
       .Case("top_k", expandTopK)
       .Case("torch_index_select", expandTorchIndexSelect)
-      .Default(nullptr);
+      .Default(passesThrough(kind) ? passThrough : nullptr);
 }
 
 struct ExpandDerivedOps : impl::ExpandDerivedOpsBase<ExpandDerivedOps> {

@@ -1,5 +1,6 @@
 #include "passes/rewrite/Edits.h"
 #include "passes/rewrite/Passes.h"
+#include "passes/rewrite/derived/Derived.h"
 
 using namespace mlir;
 using namespace spcc::hlo;
@@ -71,9 +72,7 @@ private:
       return visitElement(cast<DerivedOp>(op));
     if (!hasTuple(op->getOperandTypes()) && !hasTuple(op->getResultTypes()))
       return true;
-    return check.that(llvm::is_contained({"", "add_dependency", "copy", "domain", "fusion",
-                                          "optimization_barrier", "trace"},
-                                         kind),
+    return check.that(kind.empty() || kind == "fusion" || passesThrough(kind),
                       "cannot take or give a tuple") &&
            replace(op, rebuild(op, partsOf(op->getOperands()), flatten(op->getResultTypes()))
                            ->getResults());

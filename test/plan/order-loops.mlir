@@ -47,6 +47,13 @@ func.func @blocks_are_copied_once(%a: !A, %b: !A) -> tensor<200000x200000xf32, #
   return %all : tensor<200000x200000xf32, #CSR>
 }
 
+// CHECK-LABEL: @a_slice_visits_only_its_rows
+// CHECK: loops: i < 100, j in arg0
+func.func @a_slice_visits_only_its_rows(%a: !A) -> tensor<100x5000xf32, #CSR> {
+  %part = stablehlo.slice %a [700:900:2, 0:5000] : (!A) -> tensor<100x5000xf32, #CSR>
+  return %part : tensor<100x5000xf32, #CSR>
+}
+
 // CHECK-LABEL: @sparse_product_goes_by_rows
 // CHECK-NOT: conversion
 // CHECK: loops: i < 100000, j in arg0, k in arg1

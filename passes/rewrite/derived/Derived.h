@@ -6,6 +6,9 @@
 // results and regions, and filled in its options.
 namespace spcc::rewrite {
 
+/// Whether an op only guides XLA's scheduling, and gives its operands as they are.
+bool passesThrough(llvm::StringRef kind);
+
 // Elements.cpp
 Expansion expandAsinAcosKernel(Expander &e);
 Expansion expandBroadcast(Expander &e);

@@ -122,9 +122,7 @@ Expansion expandRngBitGenerator(Expander &e) {
   if (!checkBitGenerator(e, isThreefry))
     return {};
   Words words(e);
-  Values state;
-  for (int64_t index : llvm::seq(shapeOf(e.inputs[0]).front()))
-    state.push_back(e.reshape(e.slice(e.inputs[0], 0, e.integer(index), e.integer(1)), {}));
+  Values state = e.elementsOf(e.inputs[0]);
   Values counter{state[1], state.size() == 3 ? state[2] : state[0]};
 
   RankedTensorType type = e.resultType(1);

@@ -45,8 +45,11 @@ public:
       sizes.push_back(each.kept ? sourceSizes[*each.kept]
                                 : extentsOf(builder, kernel, each.coordinate).front());
     Values extents = sourceSizes;
+    std::optional pulled = pulledDimension();
+    if (pulled)
+      extents[*pulled] = extentsOf(builder, kernel, rowVariable(*pulled)).front();
     llvm::append_range(extents, extentsOf(builder, kernel, free.getArrayRef()));
-    auto entry = [&](ValueRange variables) { return entryAt(builder, variables, sizes); };
+    auto entry = [&](ValueRange variables) { return entryAt(builder, variables, sizes, pulled); };
     ComputeOp scatter =
         builder.scatter(extents, sizes, builder.zero(getElementTypeOrSelf(tensor)), entry, nullptr);
     scatter->setAttr(kUniqueAttr, builder.getUnitAttr());
@@ -55,6 +58,26 @@ public:
   }
 
 private:
+  /// The source's first dimension, if it is dense and a slice picks its rows. The scatter then
+  /// goes to just those rows.
+  std::optional<size_t> pulledDimension() {
+    Level outermost = formatOf(tensor.getType()).getLevels().front();
+    size_t dimension = outermost.dimension;
+    auto stride = coordinates[dimension].getDefiningOp<StrideOp>();
+    // The format of what the plan makes is not settled yet.
+    bool isDense = outermost.kind == SPCC_DENSE && outermost.part == SPCC_WHOLE &&
+                   !isa_and_present<ComputeOp, PlaceOp>(tensor.getDefiningOp());
+    if (isDense && stride && mapped[dimension] && isDirect(stride) &&
+        dependencies.of(stride->getOperands().drop_front()).empty() &&
+        llvm::count(coordinates, stride.getResult()) == 1)
+      return dimension;
+    return std::nullopt;
+  }
+
+  Value rowVariable(size_t dimension) {
+    return coordinates[dimension].getDefiningOp<StrideOp>().getIndex();
+  }
+
   /// Whether an offset or a step is known without looking at any tensor's elements.
   bool isPlain(Value value) {
     Operation *op = value.getDefiningOp();
@@ -122,17 +145,21 @@ private:
                              : builder.fold<StrideOp>(value, offset, step);
   }
 
-  Builder::Entry entryAt(Builder &builder, ValueRange variables, ValueRange sizes) {
-    ValueRange source = variables.take_front(coordinates.size());
+  Builder::Entry entryAt(Builder &builder, ValueRange variables, ValueRange sizes,
+                         std::optional<size_t> pulled) {
+    Values source = variables.take_front(coordinates.size());
     Copier known(builder, kernel);
     known.map(free.getArrayRef(), variables.drop_front(source.size()));
+    if (pulled)
+      source[*pulled] = known.map(rowVariable(*pulled), source[*pulled])(coordinates[*pulled]);
     for (auto [coordinate, isMapped, value] : llvm::zip(coordinates, mapped, source))
       if (isMapped)
         solve(builder, known, coordinate, value, source);
 
     // An entry counts if the solution is in range and leads back to it.
-    Builder::Entry entry{
-        {builder.read(tensor, source)}, {}, builder.make<StoredOp>(tensor, source)};
+    Builder::Entry entry{{builder.read(tensor, source, /*guarded=*/pulled.has_value())},
+                         {},
+                         builder.make<StoredOp>(tensor, source)};
     for (auto [each, size] : llvm::zip(moved, sizes)) {
       entry.coordinates.push_back(each.kept ? source[*each.kept] : known(each.coordinate));
       if (!each.kept && solved.contains(each.coordinate))
