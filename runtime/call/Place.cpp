@@ -4,7 +4,6 @@
 #include "runtime/convert/Recode.h"
 #include "runtime/support/Lanes.h"
 #include "runtime/support/Parallel.h"
-#include "runtime/tensor/Rows.h"
 
 namespace spcc::rt {
 namespace {
@@ -25,18 +24,19 @@ struct Parts {
 };
 
 /// Some consecutive rows of one part.
-struct Strip {
+template <typename Index> struct Strip {
   /// From its first row on.
-  const uint32_t *positions;
-  const uint32_t *coordinates;
+  const Index *positions;
+  const Index *coordinates;
   const void *values;
   /// Of the whole part.
   uint64_t entries;
-  uint32_t shift;
+  Index shift;
 };
 
-SPCC_INLINE inline void copyShifted(uint32_t *target, const uint32_t *source, int64_t count,
-                                    uint32_t shift) {
+template <typename Index>
+SPCC_INLINE inline void copyShifted(Index *target, const Index *source, int64_t count,
+                                    Index shift) {
 #pragma clang loop vectorize_width(kLanes) interleave_count(2)
   for (int64_t i = 0; i < count; ++i)
     target[i] = source[i] + shift;
@@ -44,7 +44,9 @@ SPCC_INLINE inline void copyShifted(uint32_t *target, const uint32_t *source, in
 
 /// For parts and a result in one format like CSR. A *band* is a run of the result's rows that all
 /// cross the same parts.
-class RowPlacer {
+template <typename Index> class RowPlacer {
+  using Strip = rt::Strip<Index>;
+
 public:
   RowPlacer(Tensor &tensor, Parts parts)
       : tensor(tensor), parts(parts), last(tensor.type.level_count - 1) {}
@@ -63,14 +65,14 @@ public:
         !tensor.allocateArray(Tensor::coordinatesOf(last), donor) ||
         !tensor.allocateArray(Tensor::kValues, donor))
       return false;
-    positions()[0] = 0;
+    positionsOf(tensor)[0] = 0;
     auto start = [&](int64_t chunk) {
       return balancedStart(rows, chunks, chunk,
                            [&](int64_t row) { return entriesBefore(row) + row; });
     };
     return rows == 0 || forEachChunk(chunks, [&](int64_t chunk) {
              placeRows(chunk == 0 ? 0 : start(chunk), chunk + 1 == chunks ? rows : start(chunk + 1),
-                       strips.data<Strip>() + chunk * parts.tensors.size());
+                       strips.template data<Strip>() + chunk * parts.tensors.size());
              return true;
            });
   }
@@ -84,7 +86,12 @@ private:
     int64_t lasts = 1;
   };
 
-  uint32_t *positions() const { return static_cast<uint32_t *>(tensor.positions(last).data); }
+  Index *positionsOf(const Tensor &own) const {
+    return static_cast<Index *>(own.positions(last).data);
+  }
+  Index *coordinatesOf(const Tensor &own) const {
+    return static_cast<Index *>(own.coordinates(last).data);
+  }
 
   Crossing cross(size_t part, int64_t row) const {
     Crossing crossing;
@@ -112,27 +119,27 @@ private:
       return tensor.spec.valueCount;
     int64_t entries = 0;
     for (size_t part = 0; part < parts.tensors.size(); ++part)
-      entries += Rows(*parts.tensors[part]).positions[cross(part, row).rowsBefore];
+      entries += positionsOf(*parts.tensors[part])[cross(part, row).rowsBefore];
     return entries;
   }
 
   void placeRows(int64_t row, int64_t end, Strip *strips) const {
     uint64_t limit = entriesBefore(end);
-    for (uint64_t next = entriesBefore(row); row < end; next = positions()[row]) {
+    for (uint64_t next = entriesBefore(row); row < end; next = positionsOf(tensor)[row]) {
       int64_t height = end - row;
       size_t count = 0;
       for (size_t part = 0; part < parts.tensors.size(); ++part) {
         Crossing crossing = cross(part, row);
         height = std::min(height, crossing.lasts);
-        if (Rows rows(*parts.tensors[part]); crossing.isInside)
+        if (const Tensor &own = *parts.tensors[part]; crossing.isInside)
           strips[count++] = {
-              rows.positions + crossing.rowsBefore, rows.coordinates,
-              parts.tensors[part]->spec.values, static_cast<uint64_t>(rows.entries()),
-              static_cast<uint32_t>(parts.offset(part, tensor.type.levels[last].dimension))};
+              positionsOf(own) + crossing.rowsBefore, coordinatesOf(own), own.spec.values,
+              static_cast<uint64_t>(own.spec.valueCount),
+              static_cast<Index>(parts.offset(part, tensor.type.levels[last].dimension))};
       }
       onVectors([&]() SPCC_INLINE {
         withValueType(tensor.type.element, [&]<typename Value>(Value) SPCC_INLINE {
-          placeBand<Value>({strips, count}, positions() + row + 1, height, next, limit);
+          placeBand<Value>({strips, count}, positionsOf(tensor) + row + 1, height, next, limit);
         });
       });
       row += height;
@@ -141,9 +148,9 @@ private:
 
   /// Entries go from `next` on. Until `limit`, whatever comes later overwrites an excess.
   template <typename Value>
-  SPCC_INLINE void placeBand(std::span<const Strip> strips, uint32_t *ends, int64_t height,
+  SPCC_INLINE void placeBand(std::span<const Strip> strips, Index *ends, int64_t height,
                              uint64_t next, uint64_t limit) const {
-    auto *coordinates = static_cast<uint32_t *>(tensor.coordinates(last).data);
+    Index *coordinates = coordinatesOf(tensor);
     auto *values = static_cast<Value *>(tensor.spec.values);
     auto copy = [&](const Strip &strip, uint64_t from, uint64_t count) SPCC_INLINE {
       const auto *source = static_cast<const Value *>(strip.values) + from;
@@ -160,8 +167,8 @@ private:
       next += count;
     };
     if (strips.size() == 1) {
-      const uint32_t *own = strips[0].positions;
-      copyShifted(ends, own + 1, height, next - own[0]);
+      const Index *own = strips[0].positions;
+      copyShifted<Index>(ends, own + 1, height, next - own[0]);
       return copy(strips[0], own[0], own[height] - own[0]);
     }
     for (int64_t row = 0; row < height; ++row) {
@@ -217,13 +224,15 @@ TensorPtr place(const Type &type, const int64_t *sizes, Parts parts, const Tenso
   TensorPtr tensor = Tensor::make(type, sizes);
   if (!tensor)
     return nullptr;
-  if (hasWideSizes(tensor->type))
-    return placeEntries<uint64_t>(*tensor, parts, donor);
+  bool isWide = hasWideSizes(tensor->type);
+  int32_t width = type.coordinate_width;
   auto isAlike = [&](const Tensor *part) { return haveSameFormat(part->type, type); };
-  if (!isRows(type) || type.position_width != 32 || type.coordinate_width != 32 ||
+  if (!isRows(type) || type.position_width != width || width < (isWide ? 64 : 32) ||
       !std::ranges::all_of(parts.tensors, isAlike))
-    return placeEntries<uint32_t>(*tensor, parts, donor);
-  return RowPlacer(*tensor, parts).place(donor) ? std::move(tensor) : nullptr;
+    return (isWide ? placeEntries<uint64_t> : placeEntries<uint32_t>)(*tensor, parts, donor);
+  bool isPlaced = width == 32 ? RowPlacer<uint32_t>(*tensor, parts).place(donor)
+                              : RowPlacer<uint64_t>(*tensor, parts).place(donor);
+  return isPlaced ? std::move(tensor) : nullptr;
 }
 
 } // namespace

@@ -52,8 +52,11 @@ private:
 
   /// How many entries differ from the one before in a level above `end`.
   int64_t countDistinct(int end) const {
-    return std::count_if(differences, differences + count,
-                         [=](uint8_t level) { return level < end; });
+    Index distinct = 0;
+#pragma clang loop vectorize_width(16)
+    for (int64_t i = 0; i < count; ++i)
+      distinct += differences[i] < static_cast<uint8_t>(end);
+    return distinct;
   }
 
   Index *coordinatesOf(int level) const {
@@ -91,16 +94,20 @@ private:
     if (level == 0 && tensor.entryCount(level) == count) {
       positions[1] = count;
       copyCoordinates(level);
+    } else if (writePlaces(level); tensor.entryCount(level) == count) {
+      for (int64_t i = 0, total = count; i < total; ++i)
+        positions[places[i] + 1] = i + 1;
+      copyCoordinates(level);
     } else {
-      writePlaces(level);
+      int64_t *own = places;
+      const uint8_t *firstDifference = differences;
       for (int64_t i = 0, place = -1, total = count; i < total; ++i) {
-        place += differences[i] < end;
+        place += firstDifference[i] < end;
         coordinates[place] = column[i];
-        positions[std::exchange(places[i], place) + 1] = place + 1;
+        positions[std::exchange(own[i], place) + 1] = place + 1;
       }
     }
-    for (int64_t parent = 0; parent < parents; ++parent)
-      positions[parent + 1] = std::max(positions[parent], positions[parent + 1]);
+    std::inclusive_scan(positions, positions + parents + 1, positions, std::ranges::max);
     if (tensor.type.levels[level].kind == SPCC_LOOSE_COMPRESSED)
       for (int64_t i = 2 * parents - 1; i > 0; --i)
         positions[i] = positions[(i + 1) / 2];

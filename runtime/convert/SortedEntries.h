@@ -20,7 +20,7 @@ public:
         return false;
     // A stable sort need not look at the inner levels that are in order already.
     int unsorted = 0;
-    while (unsorted < type.level_count && !isSortedFrom(unsorted))
+    while (!entries.follow(type) && unsorted < type.level_count && !isSortedFrom(unsorted))
       ++unsorted;
     return unsorted == 0 || sortByOuterLevels(unsorted);
   }
@@ -35,8 +35,11 @@ public:
       std::fill(found + begin, found + end, type.level_count);
       for (int level = type.level_count - 1; level >= 0; --level) {
         const Index *coordinates = column(level);
+        // A minimum, since a conditional store would keep the loop from vectors.
+#pragma clang loop vectorize_width(16)
         for (int64_t i = std::max<int64_t>(begin, 1); i < end; ++i)
-          found[i] = coordinates[i] != coordinates[i - 1] ? level : found[i];
+          found[i] =
+              std::min<uint8_t>(found[i], coordinates[i] != coordinates[i - 1] ? level : UINT8_MAX);
       }
     });
     if (count != 0)

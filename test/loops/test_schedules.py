@@ -395,6 +395,7 @@ class Schedules(unittest.TestCase):
             for dtype, forms in [
                 (np.float32, ["csr"] * 4),
                 (np.float64, ["csc"] * 4),
+                (np.int32, ["coo"] * 4),
                 (np.int8, ["coo", "csc", "dcsr", "bsr2x3"]),
             ]:
                 shapes = (900, 700, 40), (900, 301, 5), (411, 401, 90), (411, 600, 2)
@@ -403,7 +404,7 @@ class Schedules(unittest.TestCase):
                 doubled = model.binary("add", b, b, 2 * blocks[1])
                 rows = model.concatenate(1, a, doubled), model.concatenate(1, c, d)
                 whole = model.concatenate(0, *rows)
-                model.give(model.concatenate(0, a, a, a), whole)
+                model.give(model.concatenate(0, a, a, a), whole, form=forms[0].replace("csc", "csr"))
                 model.give(model.dot(whole, model.argument(dense(1001, dtype=dtype))))
             self.check(model, SETTINGS[:1])
 
@@ -411,8 +412,10 @@ class Schedules(unittest.TestCase):
         model = Model()
         cells = matrix(7 * 300, 200, 30).toarray().reshape(7, 300, 200)
         a, zero = model.argument(cells), model.constant(np.float32(0))
-        levels = "(i, j, k) -> (i : dense, j : dense, k : compressed)"
-        model.flags += ["--sparse", f"0=#sparse_tensor.encoding<{{ map = {levels} }}>"]
+        levels = "(i, j, k) -> (i : dense, j : dense, k : compressed), posWidth = 64, crdWidth = 64"
+        form = f"#sparse_tensor.encoding<{{ map = {levels} }}>"
+        for place in "0", "result0", "result2":
+            model.flags += ["--sparse", f"{place}={form}"]
         edges = "low = [1, 20, 3], high = [2, 0, 9], interior = [0, 0, 0]"
         padded = np.pad(cells, [(1, 2), (20, 0), (3, 9)])
         model.give(model.op(f"pad {a}, {zero}, {edges}", [a, zero], padded))

@@ -54,6 +54,17 @@ func.func @a_slice_visits_only_its_rows(%a: !A) -> tensor<100x5000xf32, #CSR> {
   return %part : tensor<100x5000xf32, #CSR>
 }
 
+// CHECK-LABEL: @a_product_searches_for_no_row
+// CHECK: CSR (conversion
+// CHECK-NEXT: cost: nnz(arg1)
+// CHECK: loops: i in arg0, j in arg0, k in
+#DCSR = #sparse_tensor.encoding<{ map = (i, j) -> (i : compressed, j : compressed) }>
+!Listed = tensor<100000x100000xf32, #DCSR>
+func.func @a_product_searches_for_no_row(%a: !Listed, %b: !Listed) -> !A {
+  %p = stablehlo.dot %a, %b : (!Listed, !Listed) -> !A
+  return %p : !A
+}
+
 // CHECK-LABEL: @sparse_product_goes_by_rows
 // CHECK-NOT: conversion
 // CHECK: loops: i < 100000, j in arg0, k in arg1

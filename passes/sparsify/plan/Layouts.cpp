@@ -31,13 +31,33 @@ static FormatAttr asWideAsOperands(FormatAttr format, RankedTensorType type, Com
                   }));
 }
 
+/// Whether a sparse product would search a list of rows for each entry of another operand. Dense
+/// rows spare it that, for about the cost of its workspace.
+static bool searchesRows(ComputeOp kernel, Operation *reference) {
+  auto coordinateOf = [](Operation *op, const Step &step) {
+    return step.isFull() ? nullptr : op->getOperand(1 + step.dimension);
+  };
+  auto stepsFor = [](Operation *op) { return stepsOf(formatOf(op->getOperand(0).getType())); };
+  RankedTensorType type = tensorTypeOf(reference->getOperand(0));
+  if (kernel.isMap() || kernel->hasAttr(kUniqueAttr) || !isSparse(kernel.getResult(0)) ||
+      type.getRank() != 2 || !type.hasStaticShape() ||
+      *llvm::max_element(type.getShape()) > kAffordableRows)
+    return false;
+  Value row = coordinateOf(reference, stepsFor(reference).front());
+  return row && row != kernel.getVariables().front() &&
+         llvm::any_of(collect<StoredOp>(kernel), [&](StoredOp other) {
+           SmallVector<Step> steps = stepsFor(other);
+           return !steps.empty() && coordinateOf(other, steps.back()) == row;
+         });
+}
+
 void convertOperands(ComputeOp kernel) {
   Builder builder(kernel.getLoc(), kernel);
   Dependencies dependencies;
   DenseMap<std::pair<Value, Type>, Value> converted;
   for (Operation *reference : sparseReferences(kernel)) {
     Values loops = loopsAround(reference);
-    if (suitsFormat(dependencies, reference, loops))
+    if (suitsFormat(dependencies, reference, loops) && !searchesRows(kernel, reference))
       continue;
     Value tensor = reference->getOperand(0);
     RankedTensorType type = tensorTypeOf(tensor);

@@ -13,13 +13,12 @@ namespace spcc::plan {
 constexpr StringLiteral kExactAttr = "exact";
 
 FormatAttr usualFormat(RankedTensorType type, ArrayRef<unsigned> order, double entries) {
-  // Dense levels are the quickest, as long as their positions are not mostly empty.
-  constexpr double kAffordableRows = 1 << 20;
   SmallVector<Level> levels;
   double rows = 1;
   for (unsigned dimension : order) {
     rows *= cellCount(type.clone(type.getDimSize(dimension)));
-    bool isDense = dimension != order.back() && rows <= std::max(kAffordableRows, 4 * entries);
+    bool isDense =
+        dimension != order.back() && rows <= std::max<double>(kAffordableRows, 4 * entries);
     levels.emplace_back(isDense ? SPCC_DENSE : SPCC_COMPRESSED, dimension);
     if (!isDense)
       rows = std::numeric_limits<double>::infinity();

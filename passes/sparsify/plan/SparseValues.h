@@ -12,6 +12,9 @@ namespace spcc::plan {
 /// On a stand-in.
 constexpr llvm::StringLiteral kStandInAttr = "stand_in";
 
+/// Dense levels are the quickest. With so many rows, that holds even if they are mostly empty.
+constexpr int64_t kAffordableRows = 1 << 20;
+
 /// The format that the plan gives a tensor whose dimensions are visited in this order.
 kernel::FormatAttr usualFormat(mlir::RankedTensorType type, llvm::ArrayRef<unsigned> order,
                                double entries);
