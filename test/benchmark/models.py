@@ -58,6 +58,56 @@ def gcn_training_step(a: sparse.csr_array) -> Workload:
     return Workload(step, [Sparse(a), x, labels, *weights], peers)
 
 
+def graph_sage(a: sparse.csr_array) -> Workload:
+    """Two layers that join a node's features with the mean of its neighbours'."""
+    graph, x = undirected(a), dense(a.shape[0], 64)
+    weights = dense(128, 64, scale=0.1), dense(128, 16, scale=0.1)
+
+    def model(a: Any, x: Any, first: Any, second: Any) -> Any:
+        degrees = jnp.maximum(a.sum(1, keepdims=True), 1)
+        hidden = jax.nn.relu(jnp.concatenate([x, a @ x / degrees], 1) @ first)
+        return jnp.concatenate([hidden, a @ hidden / degrees], 1) @ second
+
+    mean = csr(sparse.diags_array(1 / np.maximum(graph.sum(1), 1)) @ graph)
+    features, first, second = map(to_torch, (x, *weights))
+
+    def by_parts(wide_mean: Any, thin_mean: Any) -> torch.Tensor:
+        hidden = (features @ first[:64]).addmm_(wide_mean(features), first[64:]).relu_()
+        return torch.addmm(thin_mean(hidden @ second[64:]), hidden, second[:64])
+
+    def in_mkl(width: int) -> Any:
+        multiply = mkl.Matrix(mean).multiplier(dense(len(x), width))
+        return lambda operand: to_torch(multiply(operand.numpy()))
+
+    peers: Peers = {
+        "mkl": partial(by_parts, in_mkl(64), in_mkl(16)),
+        "torch": partial(by_parts, *[to_torch(mean).mm] * 2),
+    }
+    return Workload(model, [Sparse(graph), x, *weights], peers)
+
+
+def diffusion(a: sparse.csr_array) -> Workload:
+    """Steps of the heat equation. spcc builds the Laplacian in each call, and the peers get it."""
+    steps, graph, start = 20, undirected(a), dense(a.shape[0])
+    rate = np.float32(0.5 / graph.sum(1).max())
+
+    def model(a: Any, start: Any) -> Any:
+        laplacian = jnp.diag(a.sum(1)) - a
+        return lax.fori_loop(0, steps, lambda _, heat: heat - rate * laplacian @ heat, start)
+
+    def in_python(multiply: Any, heat: Any) -> Any:
+        for _ in range(steps):
+            heat = heat - multiply(heat)
+        return heat
+
+    step = csr(rate * (sparse.diags_array(graph.sum(1)) - graph))
+    peers: Peers = {
+        "mkl": partial(in_python, mkl.Matrix(step).multiplier(start), start),
+        "torch": partial(in_python, to_torch(step).mv, to_torch(start)),
+    }
+    return Workload(model, [Sparse(graph), start], peers)
+
+
 def conjugate_gradient(a: sparse.csr_array) -> Workload:
     steps, graph = 30, undirected(a)
     system = csr(sparse.diags_array(graph.sum(1) + 1) - graph, np.float64)
@@ -202,6 +252,8 @@ def banded_transformer() -> Workload:
 
 ON_GRAPHS: dict[str, Callable[[sparse.csr_array], Workload | None]] = {
     "gcn-training": gcn_training_step,
+    "graph-sage": graph_sage,
+    "diffusion": diffusion,
     "conjugate-gradient": conjugate_gradient,
     "bfs": breadth_first_search,
     "triangles": triangles,
@@ -213,5 +265,6 @@ ON_OWN_DATA: dict[str, Callable[[], Workload]] = {
     "dense-mlp": dense_mlp,
     "dense-cnn": partial(cnn, kept=1),
     "pruned-cnn": partial(cnn, kept=0.1),
+    "cnn-60%-zeros": partial(cnn, kept=0.4),
     "banded-transformer": banded_transformer,
 }

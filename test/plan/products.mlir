@@ -68,3 +68,27 @@ func.func @short_rows_leave_the_lanes_to_the_channels(
     : (tensor<8x64x14x14xf32>, tensor<64x64x3x3xf32>) -> tensor<8x64x12x12xf32>
   return %0 : tensor<8x64x12x12xf32>
 }
+
+// CHECK-LABEL: @an_added_diagonal_makes_no_new_pattern
+// CHECK-NOT: CSR (
+// CHECK: sum over k in arg0{{$}}
+func.func @an_added_diagonal_makes_no_new_pattern(%a: !A, %x: !Half) -> !Half {
+  %i = stablehlo.iota dim = 0 : tensor<100000x100000xi32>
+  %j = stablehlo.iota dim = 1 : tensor<100000x100000xi32>
+  %same = stablehlo.compare EQ, %i, %j
+    : (tensor<100000x100000xi32>, tensor<100000x100000xi32>) -> tensor<100000x100000xi1>
+  %identity = stablehlo.convert %same : (tensor<100000x100000xi1>) -> !Square
+  %looped = stablehlo.add %a, %identity : (!A, !Square) -> !Square
+  %0 = stablehlo.dot %looped, %x : (!Square, !Half) -> !Half
+  %1 = stablehlo.dot %looped, %0 : (!Square, !Half) -> !Half
+  return %1 : !Half
+}
+
+// CHECK-LABEL: @few_rows_go_along_a_wide_matrix
+// CHECK: loops: i < 256, j < 4 (4 at a time), k < 2048 (2 x 8 lanes)
+// CHECK-NEXT: sum over l < 8
+func.func @few_rows_go_along_a_wide_matrix(%x: tensor<4x2048xf32>, %w: tensor<2048x2048xf32>)
+    -> tensor<4x2048xf32> {
+  %0 = stablehlo.dot %x, %w : (tensor<4x2048xf32>, tensor<2048x2048xf32>) -> tensor<4x2048xf32>
+  return %0 : tensor<4x2048xf32>
+}

@@ -5,7 +5,8 @@ import unittest
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from self_checking import Program, listed, type_of
+from masks import Masks
+from self_checking import listed, type_of
 
 CHANNELS_FIRST = "[b, f, 0, 1]x[o, i, 0, 1]->[b, f, 0, 1]", (0, 1, 2, 3), (0, 1, 2, 3)
 CHANNELS_LAST = "[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]", (0, 2, 3, 1), (2, 3, 1, 0)
@@ -19,13 +20,7 @@ def convolved(x, weights, stride, dilation, margin):
     return np.einsum("ncyxuv,ocuv->noyx", windows, weights)
 
 
-class Products(Program):
-    def pruned(self, shape, kept=0.3):
-        return self.sample(shape) * (self.random.random(shape) < kept)
-
-    def dense(self, array):
-        return self.argument(array, type_of(array))
-
+class Products(Masks):
     def dot(self, left, right, expected, along=(1, 0)):
         numbers = "lhs_contracting_dimensions = [{}], rhs_contracting_dimensions = [{}]"
         attribute = f"dot_dimension_numbers = #stablehlo.dot<{numbers.format(*along)}>"
@@ -47,14 +42,14 @@ class Products(Program):
     def test_pruned_convolutions(self):
         x = self.sample((2, 13, 9, 14))
         for layout in (CHANNELS_FIRST, CHANNELS_LAST):
-            self.convolve(x, self.pruned((45, 13, 3, 3)), layout)
-            self.convolve(x, self.pruned((45, 13, 1, 1)), layout, margin=0)
-        self.convolve(x, self.pruned((45, 13, 3, 2)), CHANNELS_FIRST, stride=2)
-        self.convolve(x[:1], self.pruned((45, 13, 3, 2)), CHANNELS_LAST, dilation=2)
-        self.convolve(x, self.pruned((5, 13, 3, 3)), CHANNELS_LAST)
+            self.convolve(x, self.pruned((45, 13, 3, 3), 0.3), layout)
+            self.convolve(x, self.pruned((45, 13, 1, 1), 0.3), layout, margin=0)
+        self.convolve(x, self.pruned((45, 13, 3, 2), 0.3), CHANNELS_FIRST, stride=2)
+        self.convolve(x[:1], self.pruned((45, 13, 3, 2), 0.3), CHANNELS_LAST, dilation=2)
+        self.convolve(x, self.pruned((5, 13, 3, 3), 0.3), CHANNELS_LAST)
         x = x.copy()
         x[1, 5, 4, 4] = np.inf
-        self.convolve(x, self.pruned((45, 13, 3, 3)), CHANNELS_FIRST)
+        self.convolve(x, self.pruned((45, 13, 3, 3), 0.3), CHANNELS_FIRST)
         self.finish()
 
     def test_dense_convolution_of_short_rows(self):
@@ -70,7 +65,7 @@ class Products(Program):
 
     def test_views_of_constant_weights(self):
         x = self.sample((3, 11, 20))
-        for weights in (self.pruned((70, 40)), self.sample((70, 40))):
+        for weights in (self.pruned((70, 40), 0.3), self.sample((70, 40))):
             part = weights[5:65, 1::2]
             bounds = {"start_indices": [5, 1], "limit_indices": [65, 40], "strides": [1, 2]}
             attributes = [listed(*pair) for pair in bounds.items()]
@@ -91,21 +86,57 @@ class Products(Program):
             self.expect(self.dot(*sides, expected, along), expected)
         self.finish()
 
+    def diagonal(self, values):
+        zeros = np.zeros((len(values),) * 2, np.float32)
+        square, places = type_of(zeros), type_of(np.int32(zeros))
+        counts = [self.op("iota", [], places, attributes=[f"iota_dimension = {d}"]) for d in (0, 1)]
+        direction = "comparison_direction = #stablehlo<comparison_direction EQ>"
+        is_diagonal = self.op("compare", counts, type_of(zeros != 0), attributes=[direction])
+        spread = self.along(self.dense(values), zeros, 1)
+        return self.op("select", [is_diagonal, spread, zeros], square)
+
     def test_diagonal_factors(self):
         a, scales = self.pruned((30, 30), 0.1), self.sample((30,))
-        square, flags = type_of(a), type_of(a != 0)
-        places = [
-            self.op("iota", [], type_of(np.int32(a)), attributes=[f"iota_dimension = {dimension}"])
-            for dimension in (0, 1)
-        ]
-        direction = "comparison_direction = #stablehlo<comparison_direction EQ>"
-        is_diagonal = self.op("compare", places, flags, attributes=[direction])
-        along_rows = [listed("broadcast_dimensions", [1])]
-        spread = self.op("broadcast_in_dim", [self.dense(scales)], square, attributes=along_rows)
-        diagonal = self.op("select", [is_diagonal, spread, np.zeros_like(a)], square)
+        diagonal = self.diagonal(scales)
         left = self.dot(diagonal, self.sparse(a), a)
         self.expect(left, scales[:, None] * a)
         self.expect(self.dot(left, diagonal, a), scales[:, None] * a * scales)
+        self.finish()
+
+    def test_added_diagonal(self):
+        a, shifts, x = self.pruned((40, 40), 0.1), self.sample((40,)), self.sample((40, 9))
+        a[3, 3], a[7, 7], shifts[7] = 2, 1, 1
+        whole = np.diag(shifts) - a
+        value = self.op("subtract", [self.diagonal(shifts), self.sparse(a)], type_of(a))
+        self.expect(self.dot(value, self.dense(x), x), whole @ x)
+        self.expect(self.dot(value, self.dense(x[:, 0]), shifts, (0, 0)), whole.T @ x[:, 0])
+        self.expect(self.fold_rows(value, "add", 0, 40), whole.sum(1))
+        self.finish()
+
+    def test_scaled_columns(self):
+        a, x = self.pruned((90, 40), 0.1), self.sample((40,))
+        scales = 2 ** self.sample((40,))
+        a[:, 5], scales[5] = 0, 0
+        spread = self.along(self.dense(scales), a, 1)
+        scaled = self.op("divide", [self.sparse(a), spread], type_of(a))
+        expected = np.nan_to_num(a / scales) @ x
+        self.expect(self.dot(scaled, self.dense(x), expected), expected)
+        self.finish()
+
+    def test_few_rows_times_a_wide_matrix(self):
+        for rows, depth in ((1, 256), (7, 259)):
+            x, weights = self.sample((rows, depth)), self.sample((depth, 1030))
+            self.expect(self.dot(self.dense(x), self.dense(weights), x @ weights), x @ weights)
+        self.finish()
+
+    def test_attention_with_empty_rows(self):
+        mask, values = self.pruned((9000, 16), 0.2), self.sample((16, 12))
+        scores = self.where_stored(mask, np.zeros_like(mask), -1e9)
+        best = self.along(self.fold_rows(scores, "maximum", -np.inf, 9000), mask, 0)
+        shifted = self.op("subtract", [scores, best], scores.type)
+        weights = self.op("exponential", [shifted], scores.type)
+        expected = np.float32((mask != 0) | ~mask.any(1, keepdims=True)) @ values
+        self.expect(self.dot(weights, self.dense(values), expected), expected)
         self.finish()
 
     def test_reshaped_product(self):

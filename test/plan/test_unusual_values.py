@@ -4,7 +4,8 @@ import unittest
 
 import numpy as np
 
-from self_checking import Program, binary_region, listed, tensor_type, type_of
+from masks import Masks
+from self_checking import binary_region, listed, tensor_type, type_of
 
 F32, I32, I1 = "tensor<f32>", "tensor<i32>", "tensor<i1>"
 CONTRACT = (
@@ -31,41 +32,13 @@ def product(left, right):
     return (left[:, :, None] * right).sum(1)
 
 
-class UnusualValues(Program):
-    def pruned(self, shape):
-        """About half of the zeros are -0."""
-        return self.sample(shape) * (self.random.random(shape) < 0.15)
-
-    def dense(self, array):
-        return self.argument(array, type_of(array))
-
+class UnusualValues(Masks):
     def spoiled(self, shape):
         """Operands without and with each unusual value."""
         for special in (1, np.inf, -np.inf, np.nan):
             array = self.sample(shape)
             array.flat[array.size // 3] = special
             yield array
-
-    def where_stored(self, mask, chosen, otherwise):
-        shape = type_of(mask)
-        flags = tensor_type(mask.shape, "i1")
-        direction = "comparison_direction = #stablehlo<comparison_direction NE>"
-        operands = [self.sparse(mask), np.zeros_like(mask)]
-        stored = self.op("compare", operands, flags, attributes=[direction])
-        return self.op("select", [stored, chosen, np.full_like(mask, otherwise)], shape)
-
-    def along(self, vector, array, axis):
-        dimensions = listed("broadcast_dimensions", [axis])
-        return self.op("broadcast_in_dim", [vector], type_of(array), attributes=[dimensions])
-
-    def fold_rows(self, value, op, init, rows):
-        return self.op(
-            "reduce",
-            [value, np.float32(init)],
-            tensor_type([rows], "f32"),
-            attributes=[listed("dimensions", [1])],
-            region=binary_region(op, "f32"),
-        )
 
     def test_zeros_of_a_pruned_constant_spread_inf_and_nan(self):
         weights = self.pruned((40, 40))

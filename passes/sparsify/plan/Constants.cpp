@@ -20,8 +20,10 @@ constexpr StringLiteral kDensityAttr = "density";
 
 // The densities up to which following entries beats dense vectors.
 constexpr double kDensestWeights = 0.42;
-/// With few lanes to share an entry between, its loads cost as much as four dense weights.
-constexpr double kDensestUnshared = 0.25;
+/// An entry takes as long for a few uses as for a vector of them, while dense weights take less.
+constexpr double kDensestPerUse = 0.06;
+/// For a single use, rows fill the lanes.
+constexpr double kDensestUnshared = 0.21;
 constexpr int64_t kSmallest = 256;
 
 /// Reads the bytes, since there may be hundreds of millions of elements.
@@ -97,26 +99,26 @@ bool scalesSparseConstant(ComputeOp map) {
 /// Whether the constants beside this one are too many for the caches. Fetching them then takes
 /// longer than any arithmetic, and entries are fewer bytes.
 static bool outgrowCaches(Value constant) {
-  constexpr double kCacheBits = 8 << 24;
+  constexpr double kCacheBits = 8 * (24 << 20);
   double bits = 0;
   for (ConstantOp any : constant.getParentBlock()->getOps<ConstantOp>())
-    if (DenseElementsAttr elements = elementsOf(any); elements && !isSparse(any))
+    if (DenseElementsAttr elements = elementsOf(any); elements && !any->use_empty())
       bits += cellCount(any.getType()) * elements.getElementType().getIntOrFloatBitWidth();
   return bits > kCacheBits;
 }
 
 /// The density below which a read in a sum of products is worth following.
 static double limitAsWeights(ReadOp read, ReduceOp reduce) {
-  constexpr double kEnoughLanes = 5;
   std::optional monoid = Monoid::of(reduce.getCombiner());
   if (!monoid || !monoid->isSum())
     return 0;
   Dependencies dependencies;
   Dependencies::Variables sharing = dependencies.of(reduce);
   sharing.remove_if([&](Value variable) { return dependencies.has(read, variable); });
-  return pointCount(sharing.getArrayRef()) >= kEnoughLanes || outgrowCaches(read.getTensor())
-             ? kDensestWeights
-             : kDensestUnshared;
+  double uses = pointCount(sharing.getArrayRef());
+  if (uses * kDensestPerUse >= kDensestWeights || outgrowCaches(read.getTensor()))
+    return kDensestWeights;
+  return uses == 1 ? kDensestUnshared : uses * kDensestPerUse;
 }
 
 /// The same for a read that decides a select, whose result has work before or after it.

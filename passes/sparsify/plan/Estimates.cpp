@@ -63,6 +63,13 @@ void setEntryCount(Operation *op, double entries) {
   op->setAttr(kEntriesAttr, mlir::Builder(op).getF64FloatAttr(entries));
 }
 
+bool mayBeFrozen(Value tensor) {
+  Operation *op = tensor.getDefiningOp();
+  if (auto convert = dyn_cast_if_present<ConvertOp>(op))
+    return mayBeFrozen(convert.getSource());
+  return op ? isa<ConstantOp>(op) : isa<func::FuncOp>(tensor.getParentBlock()->getParentOp());
+}
+
 bool isRare(Operation *op) { return op && (op->hasAttr(kRareAttr) || isRare(op->getParentOp())); }
 
 bool isGate(Value condition) {

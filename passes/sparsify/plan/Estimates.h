@@ -26,6 +26,9 @@ double pointCount(mlir::ValueRange variables);
 double entryCount(mlir::Value sparse);
 void setEntryCount(mlir::Operation *op, double entries);
 
+/// Whether a tensor is an argument or a constant, or a conversion of one.
+bool mayBeFrozen(mlir::Value tensor);
+
 /// Whether an op is, or is in, a reduction that only unusual values reach.
 bool isRare(mlir::Operation *op);
 

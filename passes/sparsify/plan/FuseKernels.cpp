@@ -1,3 +1,4 @@
+#include "passes/sparsify/plan/Diagonals.h"
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Lanes.h"
@@ -72,7 +73,7 @@ public:
   bool pays() {
     if (!llvm::all_of(map->getUsers(), [&](Operation *user) { return canInline(user); }))
       return false;
-    if (isSparseMap && isView(map))
+    if (isSparseMap && (isView(map) || keepsSlices()))
       return true;
     SmallVector<Operation *> sites;
     double reads = 0;
@@ -117,6 +118,25 @@ private:
     auto reader = site->getParentOfType<ComputeOp>();
     return !reader || ((isPressing || !breaksReshape(map, site)) &&
                        opCount(map) + opCount(reader) <= (isPressing ? 8 : 1) * kLargestBody);
+  }
+
+  /// A product gains more from the slices of a frozen argument than it loses by changing the
+  /// entries each time. Only one with a vector can afford to look up scales too.
+  bool keepsSlices() {
+    constexpr double kLittleWork = 16;
+    auto stored = map.getStore().getWhere().getDefiningOp<StoredOp>();
+    if (!stored || !mayBeFrozen(stored.getTensor()) || map.getVariables().size() != 2 ||
+        hasFunction(map) || estimates.work(map) > kLittleWork)
+      return false;
+    auto scales = llvm::filter_to_vector(collect<ReadOp>(map), [&](ReadOp read) {
+      return !llvm::equal(read->getOperands(), stored->getOperands());
+    });
+    return llvm::none_of(scales, [&](ReadOp read) { return spans(read, map); }) &&
+           llvm::all_of(map->getUsers(), [&](Operation *user) {
+             return isa<ReduceOp>(user->getParentOp()) &&
+                    (scales.empty() ||
+                     user->getParentOfType<ComputeOp>().getVariables().size() == 1);
+           });
   }
 
   /// A function of one value for each row would be computed in scalars, between the rows' loops.
@@ -206,6 +226,7 @@ struct FuseKernelsPass : impl::FuseKernelsBase<FuseKernelsPass> {
     SmallVector<ComputeOp> kernels = collect<ComputeOp>(getOperation());
     for (ComputeOp kernel : llvm::reverse(kernels)) {
       mergeReferences(kernel);
+      splitOffDiagonal(kernel);
       if (!kernel->use_empty() && (!kernel.isMap() || !Fusion(kernel).pays()))
         continue;
       llvm::SmallSetVector<Operation *, 4> readers;

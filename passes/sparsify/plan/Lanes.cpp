@@ -52,8 +52,10 @@ Value cheapestLanes(ComputeOp map) {
   return best;
 }
 
-static bool isReused(ReadOp read) {
+static bool repaysTransposing(ReadOp read) {
   constexpr double kEnoughReuse = 4;
+  if (isConstantView(read))
+    return true;
   double points = 1;
   for (Operation *op = read->getParentOp(); op; op = op->getParentOp())
     if (isa<ComputeOp, ReduceOp>(op))
@@ -63,7 +65,7 @@ static bool isReused(ReadOp read) {
 
 bool hasOwnLanes(ComputeOp map) {
   Value lanes = cheapestLanes(map);
-  return lanes && llvm::all_of(gathers(map, lanes), isReused);
+  return lanes && llvm::all_of(gathers(map, lanes), repaysTransposing);
 }
 
 /// The variable that vectors will run along in a reduction, or null.
@@ -75,7 +77,7 @@ static Value lanesIn(ComputeOp kernel, ReduceOp reduce) {
   };
   Value outer = isSparse(kernel.getResult(0)) ? nullptr : last(kernel.getVariables());
   return outer && Dependencies().of(reduce).contains(outer) &&
-                 llvm::all_of(gathers(reduce, outer), isReused)
+                 llvm::all_of(gathers(reduce, outer), repaysTransposing)
              ? outer
              : last(reduce.getVariables());
 }
@@ -122,7 +124,7 @@ void transposeOperands(ComputeOp kernel) {
   for (ReduceOp reduce : collect<ReduceOp>(kernel))
     if (Value lanes = lanesIn(kernel, reduce))
       for (ReadOp read : gathers(reduce, lanes))
-        if (read->getParentOfType<ReduceOp>() == reduce && isReused(read))
+        if (read->getParentOfType<ReduceOp>() == reduce && repaysTransposing(read))
           transposeOperand(kernel, read, lanes);
   eraseDeadCode(kernel);
 }

@@ -5,7 +5,10 @@
 #include "passes/sparsify/plan/Layouts.h"
 #include "passes/sparsify/plan/LoopOrder.h"
 #include "passes/sparsify/plan/Passes.h"
+#include "passes/sparsify/plan/Reassociate.h"
 #include "passes/sparsify/plan/SparseValues.h"
+#include "passes/sparsify/plan/Streams.h"
+#include "passes/sparsify/plan/UnusualRows.h"
 #include "passes/sparsify/plan/Windows.h"
 
 #include "mlir/IR/Matchers.h"
@@ -214,6 +217,7 @@ static void plan(ComputeOp kernel) {
   if (Value copied = copiedTensor(kernel))
     kernel.getResult(0).replaceAllUsesWith(copied);
   if (!kernel->use_empty() && !sparseReferences(kernel).empty()) {
+    joinGatheredFactors(kernel);
     preferReadPatterns(kernel);
     extractReductions(kernel);
   }
@@ -224,6 +228,7 @@ static void plan(ComputeOp kernel) {
   cheapestOrder(kernel).apply();
   convertOperands(kernel);
   transposeOperands(kernel);
+  streamWideOperand(kernel);
   transposeResult(kernel);
   chooseResultFormat(kernel);
 }
@@ -248,6 +253,7 @@ struct OrderLoopsPass : impl::OrderLoopsBase<OrderLoopsPass> {
         convert.replaceAllUsesWith(convert.getSource());
     });
     eraseDeadCode(getOperation());
+    llvm::for_each(collect<ComputeOp>(getOperation()), putOffUnusualRows);
   }
 };
 

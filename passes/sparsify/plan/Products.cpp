@@ -51,6 +51,18 @@ Value productOf(Builder &builder, Type type, ValueRange factors) {
                           : builder.fold<arith::MulFOp>(rest, factors.back());
 }
 
+ReduceOp asSum(Value value) {
+  auto reduce = value.getDefiningOp<ReduceOp>();
+  std::optional monoid = reduce ? Monoid::of(reduce.getCombiner()) : std::nullopt;
+  return monoid && monoid->isSum() && value.getType().isIntOrFloat() && isZero(reduce.getInits()[0])
+             ? reduce
+             : nullptr;
+}
+
+ReduceOp soleSum(ComputeOp map) {
+  return map.isMap() && map.getNumResults() == 1 ? asSum(map.getStore().getValues()[0]) : nullptr;
+}
+
 Value plus(Builder &builder, Value left, Value right) {
   return left.getType().isInteger() ? builder.add(left, right)
                                     : builder.fold<arith::AddFOp>(left, right);

@@ -13,6 +13,11 @@ Values factorsOf(kernel::Builder &builder, mlir::Value value);
 
 mlir::Value productOf(kernel::Builder &builder, mlir::Type type, mlir::ValueRange factors);
 
+/// The sum from zero of real numbers that a value is, or null.
+kernel::ReduceOp asSum(mlir::Value value);
+/// The same for all that a map stores.
+kernel::ReduceOp soleSum(kernel::ComputeOp map);
+
 /// Of floats or of integers.
 mlir::Value plus(kernel::Builder &builder, mlir::Value left, mlir::Value right);
 mlir::Value minus(kernel::Builder &builder, mlir::Value left, mlir::Value right);

@@ -5,7 +5,6 @@
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Inline.h"
 #include "passes/sparsify/plan/Products.h"
-#include "passes/sparsify/plan/SparseValues.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -19,14 +18,6 @@ namespace spcc::plan {
 
 /// How many scalings may stand between the two products.
 constexpr unsigned kDeepest = 4;
-
-static ReduceOp asSum(Value value) {
-  auto reduce = value.getDefiningOp<ReduceOp>();
-  std::optional monoid = reduce ? Monoid::of(reduce.getCombiner()) : std::nullopt;
-  return monoid && monoid->isSum() && value.getType().isIntOrFloat() && isZero(reduce.getInits()[0])
-             ? reduce
-             : nullptr;
-}
 
 /// Whether nothing needs `producer` once `reader` does not.
 static bool servesOnly(Operation *producer, Operation *reader, unsigned depth = 0) {
@@ -244,11 +235,6 @@ private:
 
 } // namespace
 
-/// The sum that is all that a map stores, or null.
-static ReduceOp soleSum(ComputeOp map) {
-  return map.isMap() && map.getNumResults() == 1 ? asSum(map.getStore().getValues()[0]) : nullptr;
-}
-
 void reassociate(ComputeOp map, function_ref<void(ComputeOp)> finish) {
   SmallVector<ComputeOp> partials;
   while (ReduceOp outer = soleSum(map)) {
@@ -267,42 +253,33 @@ void reassociate(ComputeOp map, function_ref<void(ComputeOp)> finish) {
   }
 }
 
-/// The map of a square matrix that has entries on all of its diagonal and nowhere else, or null.
-static ComputeOp diagonalMapOf(ReadOp read) {
-  ComputeOp map = mapOf(read.getTensor());
-  auto band = map ? map.getStore().getWhere().getDefiningOp<BandOp>() : nullptr;
-  bool isDiagonal = band && band.getLow() == 0 && band.getHigh() == 0 && !hasReduction(map) &&
-                    std::ranges::is_permutation(Values(band->getOperands()),
-                                                Values(map.getStore().getCoordinates())) &&
-                    isEqualConstantIntOrValue(map.getSizes()[0], map.getSizes()[1]);
-  return isDiagonal && llvm::all_of(read.getCoordinates(), isVariable) ? map : nullptr;
-}
-
-void collapseDiagonalSum(ComputeOp map) {
-  ReduceOp sum = soleSum(map);
-  Operation *product = sum ? sum.getTerm().getValues()[0].getDefiningOp() : nullptr;
-  if (!isa_and_present<arith::MulFOp, arith::MulIOp>(product) || sum.getVariables().size() != 1)
-    return;
-  Value summed = sum.getVariables().front();
-  for (unsigned side : {0, 1}) {
-    auto read = product->getOperand(side).getDefiningOp<ReadOp>();
-    auto other = product->getOperand(1 - side).getDefiningOp<ReadOp>();
-    ComputeOp diagonal = read ? diagonalMapOf(read) : nullptr;
-    // Beside any other operand, the zeros off the diagonal would have to spread Inf and NaN.
-    if (!diagonal || llvm::count(read.getCoordinates(), summed) != 1 || !other ||
-        !isSparse(other.getTensor()) || !hasImplicitZeros(other.getTensor()))
+void joinGatheredFactors(ComputeOp map) {
+  for (ReduceOp sum : map.getBody().getOps<ReduceOp>()) {
+    TermOp term = sum.getTerm();
+    if (!asSum(sum.getValues()[0]) || sum.getVariables().size() != 1 ||
+        Estimates().density(term.getWhere()) * pointCount(map.getVariables()) < 2 ||
+        !term.getWhere().getDefiningOp<StoredOp>())
       continue;
-    Value kept = read.getCoordinates()[read.getCoordinates()[0] == summed ? 1 : 0];
-    Builder builder(map.getLoc(), sum);
-    Copier onDiagonal(builder, diagonal);
-    onDiagonal.map(diagonal.getStore().getCoordinates(), {kept, kept})
-        .map(diagonal.getStore().getWhere(), builder.boolean(true));
-    Value scale = onDiagonal(diagonal.getStore().getValues()[0]);
-    map.getStore().getValuesMutable().assign(
-        Copier(builder, sum).map(summed, kept).map(read.getResult(), scale)(product->getResult(0)));
-    eraseDeadCode(map);
-    return;
+    Builder builder(term.getLoc(), term);
+    Value product =
+        Copier(builder, sum).map(term.getWhere(), builder.boolean(true))(term.getValues()[0]);
+    Values factors = factorsOf(builder, product);
+    Dependencies dependencies;
+    auto isGathered = [&](Value factor) {
+      return llvm::equal(dependencies.of(factor), sum.getVariables()) &&
+             llvm::all_of(sliceOf(factor),
+                          [](Operation *op) { return sparseReferences(op).empty(); });
+    };
+    Values gathered = llvm::filter_to_vector(factors, isGathered);
+    if (gathered.size() < 2)
+      continue;
+    Value joined = productOf(builder, product.getType(), gathered);
+    llvm::erase_if(factors, isGathered);
+    factors.push_back(
+        builder.read(tabulate(builder, map, sum.getVariables(), joined), sum.getVariables()));
+    term.getValuesMutable().assign(productOf(builder, product.getType(), factors));
   }
+  eraseDeadCode(map);
 }
 
 } // namespace spcc::plan

@@ -12,9 +12,9 @@ namespace spcc::plan {
 /// Each new kernel `U` goes to `finish` before the next swap is tried.
 void reassociate(kernel::ComputeOp map, llvm::function_ref<void(kernel::ComputeOp)> finish);
 
-/// A product of a diagonal matrix and a sparse one only scales the entries of that:
+/// Multiplies the factors that a sparse product would gather one by one beforehand:
 ///
-///     sum_k D[i, k] * A[k, j]   ->   D[i, i] * A[i, j]
-void collapseDiagonalSum(kernel::ComputeOp map);
+///     sum_j A[i, j] / d[j] * x[j]   ->   u[j] = x[j] / d[j];  sum_j A[i, j] * u[j]
+void joinGatheredFactors(kernel::ComputeOp map);
 
 } // namespace spcc::plan

@@ -2,6 +2,7 @@
 
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/plan/Constants.h"
+#include "passes/sparsify/plan/Diagonals.h"
 #include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/FreeOperands.h"
 #include "passes/sparsify/plan/Gates.h"

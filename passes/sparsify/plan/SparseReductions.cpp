@@ -179,7 +179,7 @@ private:
     Value areFinite = builder.boolean(true);
     for (Value total : totals)
       areFinite = builder.both(speculation.isFiniteEverywhere(total), areFinite);
-    if (!zerosAbsorb)
+    if (!zerosAbsorb || matchPattern(matters, m_One()))
       return orAsWritten(areFinite, [&] { return unless(matters, partial, completed); });
     return unless(matters, partial, [&] {
       // With no entry there is nothing to subtract, so Inf does no harm.

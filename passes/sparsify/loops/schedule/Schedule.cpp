@@ -201,14 +201,13 @@ void Schedule::scheduleKernel() {
     accumulators = std::min(accumulators, kChains);
   unrollings[variable] = {.vectors = vectorsFor(variable, width, accumulators), .width = width};
   // Loops that a condition drives keep their order, and each row its own range.
-  if (!kernel.isMap() ||
-      llvm::any_of(kernelOrder, [&](Value any) { return !drivers.of(any).drivers.empty(); }))
+  if (llvm::any_of(kernelOrder, [&](Value any) { return !drivers.of(any).drivers.empty(); }))
     return;
-  if (reductions.empty())
+  if (reductions.empty() && kernel.isMap())
     return tileTranspose(variable);
   jamRows(variable);
 
-  if (accesses.size() != 0)
+  if (accesses.size() != 0 || !kernel.isMap())
     return;
   packSharedReads(variable);
   streamRows();
@@ -257,8 +256,13 @@ void Schedule::packSharedReads(Value laneVariable) {
                      [&](Value used) { return unrolling(used).rows > 1; }))
       return false;
     double reuse = 1;
+    // The lanes that it goes through before it comes back to the first.
+    double lanesBetween = 1;
     for (Value variable : kernelOrder)
-      reuse *= isRepeatedBy(read, variable) ? static_cast<double>(knownExtent(variable)) : 1;
+      if (isRepeatedBy(read, variable))
+        reuse *= static_cast<double>(knownExtent(variable));
+      else if (reuse > 1)
+        lanesBetween *= static_cast<double>(knownExtent(variable));
     auto laneBytes = static_cast<double>(TileBuilder::byteSize(read.getType()));
     for (Value variable : Nest(read->getParentOp()).variables()) {
       if (!drivers.of(variable).drivers.empty() ||
@@ -271,8 +275,7 @@ void Schedule::packSharedReads(Value laneVariable) {
         !read.getGuarded() &&
         dependencies.motion(Reference{read.getTensor(), read.getCoordinates()}, laneVariable) ==
             Motion::Consecutive &&
-        (knownExtent(laneVariable) <= lanes.steps() ||
-         laneBytes * static_cast<double>(knownExtent(laneVariable)) <= kSmallOperand);
+        (lanesBetween <= lanes.steps() || laneBytes * lanesBetween <= kSmallOperand);
     return reuse >= kEnoughReuse && !isFineInPlace && laneBytes * lanes.steps() <= kLargestPanel;
   };
   kernel.walk([&](ReadOp read) {
@@ -302,7 +305,9 @@ void Schedule::jamRows(Value laneVariable) {
         isShared |= (isEntry ? isSparse(read.getTensor()) : dependencies.has(read, laneVariable)) &&
                     !dependencies.has(read, row) && dependencies.of(reduce).contains(row);
       });
-    return isShared && canWiden(kernel, row);
+    // Rows that store apart may store in any order.
+    return isShared && canWiden(kernel, row) &&
+           llvm::is_contained(kernel.getStore().getCoordinates(), row);
   };
   constexpr unsigned kMostRows = 8;
   unsigned &vectors = unrollings[laneVariable].vectors;

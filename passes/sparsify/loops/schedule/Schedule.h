@@ -16,9 +16,6 @@ constexpr double kEnoughReuse = 24;
 /// A dynamic extent counts as long.
 int64_t knownExtent(mlir::Value variable);
 
-/// Whether a tensor is an argument or a constant, or a conversion of one.
-bool mayBeFrozen(mlir::Value tensor);
-
 /// A kernel's way through the slices of a frozen matrix, which `rt::Slices` describes.
 struct Slicing {
   /// The outermost variable. Its unrolling is the height of a slice.

@@ -10,13 +10,6 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-bool mayBeFrozen(Value tensor) {
-  Operation *op = tensor.getDefiningOp();
-  if (auto convert = dyn_cast_if_present<ConvertOp>(op))
-    return mayBeFrozen(convert.getSource());
-  return op ? isa<ConstantOp>(op) : isa<func::FuncOp>(tensor.getParentBlock()->getParentOp());
-}
-
 bool Schedule::canSlice(const Access &access, Value row) {
   Value column = access.coordinates.back();
   if (access.steps.size() != 2 || access.coordinates.front() != row || !isVariable(column))
@@ -115,7 +108,7 @@ bool Schedule::slice() {
     if (canSlice(*access, found.row) &&
         (found.accesses.empty() || access->pattern == found.accesses.front()->pattern))
       found.accesses.push_back(access);
-  if (found.accesses.empty() || !mayBeFrozen(found.accesses.front()->pattern))
+  if (found.accesses.empty() || !plan::mayBeFrozen(found.accesses.front()->pattern))
     return false;
   // Rows come in any order, and origins are positions in CSR.
   const Access &first = *found.accesses.front();

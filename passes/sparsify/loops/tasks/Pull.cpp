@@ -2,6 +2,7 @@
 
 #include "passes/sparsify/kernel/Combiner.h"
 #include "passes/sparsify/loops/schedule/Schedule.h"
+#include "passes/sparsify/plan/Estimates.h"
 #include "passes/sparsify/plan/Expression.h"
 
 using namespace mlir;
@@ -15,7 +16,7 @@ Value pushedMatrix(ComputeOp scatter) {
   if (scatter.isMap() || scatter.getNumResults() != 1 || isSparse(scatter.getResult(0)) ||
       isa<TensorType>(scatter.getInits()[0].getType()) || !Monoid::of(scatter.getCombiner()) ||
       !stored || variables.size() < 2 || knownExtent(variables[0]) > INT32_MAX ||
-      !mayBeFrozen(stored.getTensor()))
+      !plan::mayBeFrozen(stored.getTensor()))
     return nullptr;
   bool isPush = std::ranges::is_permutation(Values(stored.getCoordinates()),
                                             Values(variables.take_front(2))) &&

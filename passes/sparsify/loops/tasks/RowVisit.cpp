@@ -88,7 +88,32 @@ Value RowVisit::rowWork(ValueRange cycles, Value rows) {
   return builder.add(own, fromDouble(builder, added, /*most=*/1 << 16));
 }
 
+Values RowVisit::passingResults() const {
+  auto isInStage = [&](Operation *user) {
+    return llvm::any_of(stages, [&](auto &stage) { return stage->plain.kernel->isAncestor(user); });
+  };
+  Values passing;
+  for (auto [result, dimension] : rowDimensions)
+    if (dimension == 0 && !isSparse(result) && llvm::all_of(result.getUsers(), isInStage))
+      passing.push_back(result);
+  return passing;
+}
+
+/// Has the loops that were just built keep each row of a tensor so many rows earlier.
+static void shiftRows(TileBuilder &builder, Value tensor, Value rows) {
+  OpBuilder::InsertionGuard guard(builder);
+  for (Operation *user : llvm::filter_to_vector(tensor.getUsers(), llvm::IsaPred<ValuesOp>)) {
+    builder.setInsertionPointAfter(user);
+    Values lengths = builder.sizes(tensor);
+    lengths.front() = builder.subtract(builder.index(0), rows);
+    Value array = user->getResult(0);
+    Value shifted = builder.at(array, getElementTypeOrSelf(tensor), builder.product(lengths));
+    array.replaceAllUsesExcept(shifted, shifted.getDefiningOp());
+  }
+}
+
 void RowVisit::buildTask() {
+  Values passing = passingResults();
   Values cycles = llvm::map_to_vector(
       stages, [&](auto &stage) { return cyclesOf(builder, stage->plain, stage->plain.kernel); });
   Value total = cycles.front();
@@ -108,20 +133,28 @@ void RowVisit::buildTask() {
     step = std::max<int64_t>(step, stage->plain.unrolling(rowOf(*stage)).steps());
   }
 
-  auto visit = [&](Value block, Value worker) {
+  auto shareOf = [&](Value block) {
     auto cut = [&](Value part) { return cutRows(builder, pattern, work, part, blocks); };
-    Share share = pattern ? between(builder, rows, block, blocks, cut)
-                          : evenShare(builder, rows, step, block, blocks);
+    return pattern ? between(builder, rows, block, blocks, cut)
+                   : evenShare(builder, rows, step, block, blocks);
+  };
+  auto visit = [&](Value block, Value worker, Value firstRow) {
+    Share share = shareOf(block);
+    Value earlierRows = builder.subtract(share.begin, firstRow);
     for (auto &stage : stages) {
       builder.setLoc(stage->plain.kernel.getLoc());
       stage->build(block, worker, [&] { return shareOfRows(builder, stage->plain, share); });
     }
+    // Each block of a chunk overwrites the last, which is still in cache.
+    for (Value result : passing)
+      shiftRows(builder, result, earlierRows);
   };
   inParallel(builder, chunks, [&](Value chunk, Value worker) {
     Value first = builder.multiply(chunk, perChunk);
+    Value firstRow = passing.empty() ? builder.index(0) : shareOf(first).begin;
     builder.forLoop(first, builder.add(first, perChunk), builder.index(1), {},
                     [&](Value block, ValueRange) {
-                      visit(block, worker);
+                      visit(block, worker, firstRow);
                       return Values();
                     });
   });

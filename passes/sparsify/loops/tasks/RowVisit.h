@@ -23,6 +23,8 @@ public:
 private:
   mlir::Value rowWork(mlir::ValueRange cycles, mlir::Value rows);
 
+  /// The dense results that only later stages read.
+  Values passingResults() const;
   void buildTask();
 
   TileBuilder &builder;
@@ -30,7 +32,7 @@ private:
   /// The matrix whose entries decide where rows are cut, if any stage has one.
   mlir::Value pattern;
   /// For each result, its dimension that is the rows.
-  llvm::DenseMap<mlir::Value, size_t> rowDimensions;
+  llvm::MapVector<mlir::Value, size_t> rowDimensions;
 };
 
 } // namespace spcc::loops
