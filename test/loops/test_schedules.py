@@ -404,7 +404,8 @@ class Schedules(unittest.TestCase):
                 doubled = model.binary("add", b, b, 2 * blocks[1])
                 rows = model.concatenate(1, a, doubled), model.concatenate(1, c, d)
                 whole = model.concatenate(0, *rows)
-                model.give(model.concatenate(0, a, a, a), whole, form=forms[0].replace("csc", "csr"))
+                form = "coo" if forms[0] == "coo" else "csr"
+                model.give(model.concatenate(0, a, a, a), whole, form=form)
                 model.give(model.dot(whole, model.argument(dense(1001, dtype=dtype))))
             self.check(model, SETTINGS[:1])
 
