@@ -5,7 +5,7 @@ import unittest
 import numpy as np
 
 from masks import Masks
-from self_checking import binary_region, listed, tensor_type, type_of
+from self_checking import listed, tensor_type, type_of
 
 F32, I32, I1 = "tensor<f32>", "tensor<i32>", "tensor<i1>"
 CONTRACT = (
