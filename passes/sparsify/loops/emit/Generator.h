@@ -151,6 +151,9 @@ private:
 
   void sliceLoop(Inside inside);
   void stepLoop(const Access &access, Inside inside);
+  /// Takes the steps that only some slots have, each with a condition that says which.
+  void finishLongerRows(mlir::Value fullSteps,
+                        llvm::function_ref<Values(mlir::Value, const Tile &)> take);
   /// An array of the `rt::Slices`, at the slots of a slice or a step.
   Tile loadSlots(size_t field, mlir::Type element, const Tile &sliceOrStep);
   Tile loadIndices(size_t field, unsigned width, const Tile &sliceOrStep, bool areConsecutive);

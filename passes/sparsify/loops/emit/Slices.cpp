@@ -129,16 +129,30 @@ void Generator::stepLoop(const Access &access, Inside inside) {
                      ? builder.boolean(false)
                      : builder.unequal(prefetchDistance, builder.index(0)),
                  fromAfar, fromCache);
-  if (isDiagonal || schedule.unrolling(slicing.row).steps() == 1)
-    return;
-  builder.forLoop(fullSteps, fieldOfSlice(offsetof(rt::Slice, steps), word), builder.index(1), {},
-                  [&](Value step, ValueRange) {
-                    Tile lengths = loadSlots(offsetof(rt::Slices, lengths), word, slice);
-                    return takeStep(step, builder.apply({builder.toInteger(step, 32), lengths},
-                                                        [&](ValueRange in) {
-                                                          return builder.less(in[0], in[1]);
-                                                        }));
-                  });
+  if (!isDiagonal && schedule.unrolling(slicing.row).steps() > 1)
+    finishLongerRows(fullSteps, takeStep);
+}
+
+void Generator::finishLongerRows(Value fullSteps, function_ref<Values(Value, const Tile &)> take) {
+  Type word = builder.getI32Type();
+  Value steps = fieldOfSlice(offsetof(rt::Slice, steps), word);
+  builder.ifThen(builder.less(fullSteps, steps), [&] {
+    Tile lengths = loadSlots(offsetof(rt::Slices, lengths), word, slice);
+    if (changesByLane(lengths)) {
+      builder.forLoop(fullSteps, steps, builder.index(1), {}, [&](Value step, ValueRange) {
+        return take(step, builder.apply({builder.toInteger(step, 32), lengths},
+                                        [&](ValueRange in) { return builder.less(in[0], in[1]); }));
+      });
+      return;
+    }
+    // The rows of a tile go on one by one, as masks for all their vectors would cost more.
+    for (auto [row, length] : llvm::enumerate(lengths.parts)) {
+      Tile isLive = builder.spread(builder.boolean(false), /*byRow=*/true, /*byLane=*/false);
+      isLive.parts[row] = builder.boolean(true);
+      builder.forLoop(fullSteps, builder.toIndex(length), builder.index(1), {},
+                      [&](Value step, ValueRange) { return take(step, isLive); });
+    }
+  });
 }
 
 Tile Generator::valueOfSlice(Value result, const Tile &position) {
