@@ -138,7 +138,7 @@ static Value multiplyParts(Importer &b, hlo::DotGeneralOp op, unsigned side) {
       !weights.hasStaticShape() || weights.getNumElements() > hlo::typeOf(joined).getNumElements())
     return nullptr;
   std::array contracting{op.getLhsContractingDimensions(), op.getRhsContractingDimensions()};
-  auto along = static_cast<int64_t>(joined.getDimension());
+  int64_t along = joined.getDimension();
   if (contracting[side] != ArrayRef(along) || llvm::any_of(joined.getInputs(), [&](Value part) {
         return hlo::shapeOf(part)[along] < kNarrowest;
       }))

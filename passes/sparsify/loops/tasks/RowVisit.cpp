@@ -46,7 +46,7 @@ bool RowVisit::admits(Stage &stage) const {
       !isEqualConstantIntOrValue(extentOf(rowOf(stage)), extentOf(rowOf(*stages.front()))))
     return false;
   WalkResult reads = stage.plain.kernel.walk([&](ReadOp read) {
-    auto found = rowDimensions.find(read.getTensor());
+    const auto *found = rowDimensions.find(read.getTensor());
     return found == rowDimensions.end() || read.getCoordinates()[found->second] == rowOf(stage)
                ? WalkResult::advance()
                : WalkResult::interrupt();
