@@ -135,7 +135,7 @@ private:
   void groupLoop(mlir::Value variable, const Cursor &cursor, Inside inside);
   void mergeLoop(mlir::Value variable, llvm::ArrayRef<Cursor> cursors, Inside inside);
   Cursor cursorOf(const Driver &driver, mlir::Value variable);
-  void follow(llvm::ArrayRef<Cursor> followers, mlir::Value variable);
+  void follow(llvm::ArrayRef<Cursor> followers, mlir::Value coordinate);
   /// Counts from `begin` to `end` in the tiles that the schedule gave `variable`.
   void tiledLoop(mlir::Value variable, mlir::Value begin, mlir::Value end, Length length,
                  llvm::function_ref<void(const Tile &)> inside);

@@ -73,15 +73,10 @@ Generator::Cursor Generator::cursorOf(const Driver &driver, Value variable) {
   return {nullptr, nullptr, {begin, end, {}}};
 }
 
-void Generator::follow(ArrayRef<Cursor> followers, Value variable) {
-  Value coordinate = evaluate(variable).scalar();
+void Generator::follow(ArrayRef<Cursor> followers, Value coordinate) {
   for (const Cursor &follower : followers) {
     Value cursor = follower.walker->skipBelow(follower.fiber, follower.current->get(), coordinate);
     Position child = follower.walker->match(follower.fiber, cursor, coordinate);
-    // Along a range, matches come in runs that a branch foresees. Counting them instead would make
-    // each step wait for the last one's load.
-    if (!schedule.drivers.of(variable).isRange())
-      cursor = builder.add(cursor, builder.toIndex(child.present));
     follower.current->set(child.runEnd ? child.runEnd : cursor);
     step(*follower.access, child);
   }
@@ -144,7 +139,7 @@ void Generator::loop(Nest nest, Value variable, Inside inside) {
     cursors.push_back(cursorOf({}, variable));
 
   auto visit = [&] {
-    follow(followers, variable);
+    follow(followers, evaluate(variable).scalar());
     if (cover.isExact && isBound(nest.where()))
       bind(nest.where(), builder.boolean(true));
     inside();
