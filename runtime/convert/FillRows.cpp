@@ -1,10 +1,8 @@
 #include "runtime/convert/Column.h"
 #include "runtime/convert/Fill.h"
 #include "runtime/convert/RadixSort.h"
-#include "runtime/support/Lanes.h"
 
 #include <limits>
-#include <tuple>
 
 namespace spcc::rt {
 namespace {
@@ -15,6 +13,7 @@ constexpr int64_t kShortRow = 64;
 
 /// Counts the smaller keys to place each one: quadratic, but in vectors and without branches.
 template <typename Value> void sortShortRow(Keyed<Index, Value> row, int length) {
+  constexpr int kLanes = 8;
   std::array<Index, kShortRow + kLanes> keys;
   std::array<Value, kShortRow> items;
   std::array<uint8_t, kShortRow> ties{};
@@ -63,7 +62,9 @@ public:
         !columns.load(entries, tensor.type.levels[last]) || !countRows())
       return false;
     return withValueType(tensor.type.element, [&]<typename Value>(Value) {
-      scatter<Value>();
+      forEachShare(entries.count, chunks, [&](int64_t chunk, int64_t begin, int64_t end) {
+        scatter<Value>(chunk, begin, end);
+      });
       return (entries.ascendAlongLines && !entries.combine) || sortRows<Value>();
     });
   }
@@ -96,11 +97,13 @@ private:
     return true;
   }
 
-  /// Leaves the start of each row in the positions, and in the first of the cursors.
+  /// Finds where each chunk of the entries starts in each row.
   bool countRows() {
-    // Each chunk has a counter for every row, which must not outweigh its entries.
-    int64_t chunks =
-        std::clamp<int64_t>(entries.count / (rowCount + 1), 1, chunksFor(entries.count));
+    // Chunks write to the same cache lines, which only many entries repay. And each has a counter
+    // for every row, which must not outweigh its entries.
+    constexpr int64_t kLargerGrain = 16;
+    chunks = std::clamp<int64_t>(entries.count / (rowCount + 1), 1,
+                                 chunksFor(entries.count / kLargerGrain));
     cursors = Array::of<Index>(chunks * rowCount);
     if (!cursors)
       return false;
@@ -112,91 +115,58 @@ private:
       for (int64_t i = begin; i < end; ++i)
         ++own[row[i]];
     });
-    for (int64_t chunk = 1; chunk < chunks; ++chunk)
-      std::transform(counts, counts + rowCount, counts + chunk * rowCount, counts, std::plus());
     Index *start = starts();
     Index total = start[0] = 0;
     Index longest = 0;
-    for (int64_t row = 0, end = rowCount; row < end; ++row) {
-      longest = std::max(longest, counts[row]);
-      start[row + 1] = total += std::exchange(counts[row], total);
+    for (int64_t row = 0, end = rowCount, counters = chunks * end; row < end; ++row) {
+      Index first = total;
+#pragma clang loop vectorize(disable)
+      for (int64_t counter = row; counter < counters; counter += end)
+        total += std::exchange(counts[counter], total);
+      start[row + 1] = total;
+      longest = std::max(longest, total - first);
     }
     longestRow = longest;
     return true;
   }
 
-  /// Moves the entries `entry(0)` to `entry(count - 1)` to the next places of their rows.
-  template <typename Value> void scatter(int64_t count, auto entry) const {
+  /// Moves one chunk's entries to the next places of their rows.
+  template <typename Value> void scatter(int64_t chunk, int64_t begin, int64_t end) const {
     constexpr int64_t kBatch = 4;
     constexpr int64_t kAhead = 16;
-    Index *next = cursors.data<Index>();
+    Index *next = cursors.data<Index>() + chunk * rowCount;
     const Index *row = rows.data();
     const Index *column = columns.data();
     const auto *values = static_cast<const Value *>(entries.values);
     auto [keys, items] = stored<Value>();
-    int64_t i = 0;
+    int64_t i = begin;
     // A load waits for the addresses of earlier stores, so a batch finds all its places first.
-    for (; i + kAhead + kBatch <= count; i += kBatch) {
+    for (; i + kAhead + kBatch <= end; i += kBatch) {
       std::array<Index, kBatch> places;
 #pragma unroll
       for (int64_t k = 0; k < kBatch; ++k)
-        places[k] = row[entry(i + k)];
+        places[k] = row[i + k];
 #pragma unroll
       for (Index &place : places)
         place = next[place]++;
 #pragma unroll
       for (int64_t k = 0; k < kBatch; ++k) {
-        Index later = next[row[entry(i + kAhead + k)]];
+        Index later = next[row[i + kAhead + k]];
         __builtin_prefetch(keys + later, 1);
         __builtin_prefetch(items + later, 1);
       }
 #pragma unroll
       for (int64_t k = 0; k < kBatch; ++k)
-        keys[places[k]] = column[entry(i + k)];
+        keys[places[k]] = column[i + k];
 #pragma unroll
       for (int64_t k = 0; k < kBatch; ++k)
-        items[places[k]] = values[entry(i + k)];
+        items[places[k]] = values[i + k];
     }
-    for (; i < count; ++i) {
-      Index place = next[row[entry(i)]]++;
-      keys[place] = column[entry(i)];
-      items[place] = values[entry(i)];
+    for (; i < end; ++i) {
+      Index place = next[row[i]]++;
+      keys[place] = column[i];
+      items[place] = values[i];
     }
-  }
-
-  /// Picks out the entries of some rows, and scatters those.
-  template <typename Value> void scatterInto(Index firstRow, Index endRow) const {
-    constexpr int64_t kPicked = 1024;
-    std::array<Index, kPicked + kLanes> picked;
-    for (int64_t i = 0; i < entries.count;) {
-      int64_t count = 0;
-      std::tie(i, count) = onVectors(
-          [=, row = rows.data(), end = entries.count, list = picked.data()]() SPCC_INLINE mutable {
-            for (; i + kLanes <= end && count < kPicked; i += kLanes) {
-              uint8_t isOwn = bitsOf(loadLanes(row + i) - firstRow < endRow - firstRow);
-              storeLanes(list + count, static_cast<Index>(i) + placesOf(isOwn));
-              count += std::popcount(isOwn);
-            }
-            for (; i < end && count < kPicked; ++i)
-              if (row[i] - firstRow < endRow - firstRow)
-                list[count++] = i;
-            return std::pair(i, count);
-          });
-      scatter<Value>(count, [&](int64_t k) { return picked[k]; });
-    }
-  }
-
-  /// Threads share the rows. With shares of the entries, they would fight over cache lines.
-  template <typename Value> void scatter() const {
-    int64_t chunks = chunksFor(entries.count);
-    if (chunks == 1)
-      return scatter<Value>(entries.count, [](int64_t i) { return i; });
-    forEachChunk(chunks, [&](int64_t chunk) {
-      auto entriesBefore = [&](int64_t row) { return starts()[row]; };
-      scatterInto<Value>(balancedStart(rowCount, chunks, chunk, entriesBefore),
-                         balancedStart(rowCount, chunks, chunk + 1, entriesBefore));
-      return true;
-    });
   }
 
   template <typename Value> bool sortRows() {
@@ -253,7 +223,7 @@ private:
   Tensor &tensor;
   const Entries &entries;
   int last;
-  int64_t rowCount = 0, longestRow = 0;
+  int64_t rowCount = 0, longestRow = 0, chunks = 1;
   Column<Index> rows, columns;
   Array cursors;
 };

@@ -84,6 +84,35 @@ TEST(Convert, OnManyThreads) {
   EXPECT_TRUE(cellsOf(tensor) == sample.cells());
 }
 
+TEST(Convert, ThreadsShareTheRowsOfALargeMatrix) {
+  Threads threads(3);
+  constexpr int32_t kRows = 1001, kLength = 803, kColumns = 2 * kLength;
+  std::vector<int32_t> positions{0}, columns;
+  std::vector<float> values;
+  for (int32_t row = 0; row < kRows; ++row) {
+    for (int32_t column = row % 2; column < kColumns; column += 2) {
+      columns.push_back(column);
+      values.push_back(static_cast<float>(row * kColumns + column));
+    }
+    positions.push_back(static_cast<int32_t>(columns.size()));
+  }
+  Tensor matrix;
+  check(spcc_tensor_view_csr(SPCC_F32, kRows, kColumns, positions.data(), columns.data(),
+                             values.data(), matrix.result()));
+  matrix.freeze();
+  const int32_t *starts = nullptr, *rows = nullptr;
+  const void *moved = nullptr;
+  check(spcc_tensor_get_csc(matrix.get(), &starts, &rows, &moved));
+  int32_t place = 0, wrong = 0;
+  for (int32_t column = 0; column < kColumns; ++column) {
+    wrong += starts[column] != place;
+    for (int32_t row = column % 2; row < kRows; row += 2, ++place)
+      wrong += rows[place] != row || static_cast<const float *>(moved)[place] !=
+                                         static_cast<float>(row * kColumns + column);
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
 TEST(Convert, MoreCellsThan64BitsCanCount) {
   CountingAllocator allocator;
   constexpr int64_t kHuge = int64_t{1} << 50;
