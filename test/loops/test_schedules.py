@@ -271,6 +271,26 @@ class Schedules(unittest.TestCase):
                     model.give(model.dot(a, model.argument(dense(403, *shape))))
             self.check(model, [SETTINGS[0], *SETTINGS[2:]])
 
+    def test_threads_share_one_row_of_blocks(self):
+        model, a, x = Model(), matrix(4, 60_000, 20_000), dense(60_000)
+        text = f"slice {model.argument(a, 'bsr4x4')} [3:4, 0:60000]"
+        row = model.op(text, model.arguments, a[3].toarray())
+        row = model.op(f"reshape {row}", [row], model.arrays[row][0])
+        terms = model.times(row, model.argument(x))
+        model.give(model.reduce("add", terms, [0], model.arrays[terms].sum()))
+        self.check(model, SETTINGS[:1])
+
+    def test_reductions_of_an_entry_read_its_value(self):
+        model, shape, a = Model(), (300, 200, 12), matrix(300, 200, 9)
+        left = model.argument(a)
+        wide = model.broadcast(left, [0, 1], shape)
+        other = model.broadcast(model.argument(dense(200, 12)), [1, 2], shape)
+        larger = np.maximum(model.arrays[wide], model.arrays[other])
+        sums = model.fold("add", model.binary("maximum", wide, other, larger), 2)
+        terms = model.binary("multiply", left, sums, a.toarray() * model.arrays[sums])
+        model.give(model.fold("add", terms, 1))
+        self.check(model, SETTINGS[:2])
+
     def test_two_of_four(self):
         model = Model()
         for columns in 400, 402:

@@ -7,6 +7,7 @@ target_sources(spcc_compiler PRIVATE
   schedule/ScheduleEntries.cpp
   schedule/ScheduleGroups.cpp
   schedule/ScheduleSlices.cpp
+  schedule/ScheduleTiles.cpp
   emit/Evaluate.cpp
   emit/GroupWalker.cpp
   emit/Iterate.cpp

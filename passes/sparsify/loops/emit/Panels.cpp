@@ -54,15 +54,4 @@ void Generator::packPanels() {
   builder.shape.hasPanels = true;
 }
 
-void Generator::prefetchNextRows(ReadOp read, const Tile &offset) {
-  Value step = read.getCoordinates().back();
-  int64_t rows = builder.shape.rows;
-  Value ahead =
-      builder.add(builder.multiply(evaluate(extentOf(step)).scalar(), builder.index(rows)),
-                  builder.multiply(evaluate(step).scalar(), builder.index(rows - 1)));
-  builder.make<LLVM::Prefetch>(builder.at(builder.make<ValuesOp>(read.getTensor()), read.getType(),
-                                          builder.add(offset.parts.front(), ahead)),
-                               /*rw=*/0, /*hint=*/3, /*cache=*/1);
-}
-
 } // namespace spcc::loops

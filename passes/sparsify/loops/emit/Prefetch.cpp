@@ -7,6 +7,11 @@ namespace spcc::loops {
 
 constexpr int64_t kLineBytes = 64;
 
+/// For reading, into the first-level cache.
+static void request(TileBuilder &builder, Value address) {
+  builder.make<LLVM::Prefetch>(address, /*rw=*/0, /*hint=*/3, /*cache=*/1);
+}
+
 void Generator::prefetch(Value variable, const Tile &ahead) {
   constexpr int64_t kMostBytes = 1024;
   for (ReadOp read : schedule.rowReads(variable)) {
@@ -26,8 +31,7 @@ void Generator::prefetch(Value variable, const Tile &ahead) {
     for (Value first : offset.parts) {
       Value address = builder.at(array, read.getType(), first);
       for (int64_t line = 0; line < bytes; line += kLineBytes)
-        builder.make<LLVM::Prefetch>(builder.field(address, line), /*rw=*/0, /*hint=*/3,
-                                     /*cache=*/1);
+        request(builder, builder.field(address, line));
     }
   }
 }
@@ -69,15 +73,24 @@ void Generator::prefetchFibers(const Access &access, Value cursor) {
     Value row =
         access.walkers.back()->coordinatesAhead(cursor, builder.index(kDistance), 1).front();
     Value first = other->walkers.back()->loadPosition(row, builder.boolean(true));
-    auto request = [&](Value array, Type element) {
-      builder.make<LLVM::Prefetch>(builder.at(array, element, first), /*rw=*/0, /*hint=*/3,
-                                   /*cache=*/1);
-    };
-    request(builder.make<CoordinatesOp>(other->pattern, other->steps.back().level),
-            builder.getIntegerType(formatOf(other->pattern.getType()).getCoordinateWidth()));
+    Type coordinate =
+        builder.getIntegerType(formatOf(other->pattern.getType()).getCoordinateWidth());
+    Value coordinates = builder.make<CoordinatesOp>(other->pattern, other->steps.back().level);
+    request(builder, builder.at(coordinates, coordinate, first));
     for (Value tensor : other->readTensors)
-      request(builder.make<ValuesOp>(tensor), getElementTypeOrSelf(tensor));
+      request(builder,
+              builder.at(builder.make<ValuesOp>(tensor), getElementTypeOrSelf(tensor), first));
   }
+}
+
+void Generator::prefetchNextRows(ReadOp read, const Tile &offset) {
+  Value step = read.getCoordinates().back();
+  int64_t rows = builder.shape.rows;
+  Value ahead =
+      builder.add(builder.multiply(evaluate(extentOf(step)).scalar(), builder.index(rows)),
+                  builder.multiply(evaluate(step).scalar(), builder.index(rows - 1)));
+  request(builder, builder.at(builder.make<ValuesOp>(read.getTensor()), read.getType(),
+                              builder.add(offset.parts.front(), ahead)));
 }
 
 } // namespace spcc::loops

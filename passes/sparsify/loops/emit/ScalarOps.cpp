@@ -33,8 +33,19 @@ static Values regroup(Builder &builder, RegroupOp op, ValueRange operands) {
   return coordinates;
 }
 
-static Value inBand(Builder &builder, BandOp band, Value row, Value column) {
-  Value first = builder.add(row, builder.number(row.getType(), band.getLowAttr().getInt()));
+static Value inBand(MemoryBuilder &builder, BandOp band, Value row, Value column) {
+  constexpr int64_t kSmall = 1 << 29;
+  int64_t low = band.getLowAttr().getInt();
+  auto isSmall = [&](Value index) {
+    return isVariable(index) && getConstantIntValue(extentOf(index)).value_or(kSmall) < kSmall;
+  };
+  // Half as many vectors, where nothing can overflow.
+  if (isa<VectorType>(row.getType()) && llvm::all_of(band->getOperands(), isSmall) &&
+      std::abs(low) < kSmall && bandWidth(band) < kSmall) {
+    row = builder.toInteger(row, 32);
+    column = builder.toInteger(column, 32);
+  }
+  Value first = builder.add(row, builder.number(row.getType(), low));
   return builder.inRange(builder.subtract(column, first),
                          builder.number(row.getType(), bandWidth(band)));
 }

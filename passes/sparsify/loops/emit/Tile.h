@@ -121,7 +121,7 @@ private:
                           unsigned vector);
   mlir::Value laneNumbers(mlir::Type element, unsigned width);
   mlir::Value broadcast(mlir::Value scalar);
-  /// One lane of an index vector, computed in scalars as far as that is possible.
+  /// One lane of a vector. An index is computed in scalars, as far as that is possible.
   mlir::Value laneOf(mlir::Value vector, unsigned lane);
   /// The first lanes of a vector, in pieces whose lengths are powers of two.
   mlir::Value loadInPieces(mlir::Type element, mlir::Value address);

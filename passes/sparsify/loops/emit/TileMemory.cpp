@@ -12,7 +12,8 @@ Value TileBuilder::laneOf(Value vector, unsigned lane) {
   Operation *op = vector.getDefiningOp();
   Type element = getElementTypeOrSelf(vector);
   if (auto source = dyn_cast_if_present<LLVM::LoadOp>(op);
-      source && !source.getAddr().getDefiningOp<LLVM::AllocaOp>() && byteSize(element) <= 4) {
+      source && !source.getAddr().getDefiningOp<LLVM::AllocaOp>() && element.isInteger() &&
+      byteSize(element) <= 4) {
     // Loads are what a gather waits for, so two lanes share one.
     unsigned bits = element.getIntOrFloatBitWidth();
     Type pair = getIntegerType(2 * bits);

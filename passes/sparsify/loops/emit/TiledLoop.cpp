@@ -8,7 +8,10 @@ namespace spcc::loops {
 Unrolling Generator::unrollingOf(Value variable) const {
   Unrolling unrolling = schedule.unrolling(variable);
   const Dependencies::Variables &outer = schedule.dependencies.of(Nest::of(variable).get());
-  if (outer.contains(builder.shape.laneVariable))
+  // A share may begin inside a group, and then goes entry by entry.
+  const Access *driver = schedule.drivers.of(variable).soleAccess();
+  if (outer.contains(builder.shape.laneVariable) ||
+      (share.variable == variable && driver && driver->walkers.back()->asGroups()))
     return {};
   // Rows are chains enough.
   if (outer.contains(builder.shape.rowVariable) && builder.shape.rows >= kChains)

@@ -16,6 +16,9 @@ constexpr double kEnoughReuse = 24;
 /// A dynamic extent counts as long.
 int64_t knownExtent(mlir::Value variable);
 
+/// How many pieces of `width` steps a tile of this loop takes, up to `most`.
+unsigned vectorsFor(mlir::Value variable, unsigned width, unsigned most);
+
 /// A kernel's way through the slices of a frozen matrix, which `rt::Slices` describes.
 struct Slicing {
   /// The outermost variable. Its unrolling is the height of a slice.
