@@ -29,6 +29,17 @@ func.func @joined_features_are_multiplied_apart(%a: !A, %x: !Half, %w: tensor<12
   return %2 : !Thin
 }
 
+// CHECK-LABEL: @joined_factors_stay_in_their_chain
+// CHECK-NOT: 100000 x 100000
+// CHECK: cost: 100000 x 8 x 128
+func.func @joined_factors_stay_in_their_chain(%u: !Half, %w: !Half, %v: tensor<128x100000xf32>,
+                                              %x: !Thin) -> !Thin {
+  %0 = stablehlo.concatenate %u, %w, dim = 1 : (!Half, !Half) -> !Wide
+  %1 = stablehlo.dot %0, %v : (!Wide, tensor<128x100000xf32>) -> !Square
+  %2 = stablehlo.dot %1, %x : (!Square, !Thin) -> !Thin
+  return %2 : !Thin
+}
+
 // CHECK-LABEL: @a_diagonal_only_scales
 // CHECK-NOT: {{scatter|band}}
 // CHECK: loops: i < 100000, j in arg0

@@ -135,7 +135,14 @@ static Value multiplyParts(Importer &b, hlo::DotGeneralOp op, unsigned side) {
   Type element = hlo::elementOf(op);
   if (!joined || !joined->hasOneUse() || joined.getInputs().size() > kMostParts ||
       !isa<Float32Type, Float64Type>(element) || !hlo::typeOf(joined).hasStaticShape() ||
-      !weights.hasStaticShape() || weights.getNumElements() > hlo::typeOf(joined).getNumElements())
+      !weights.hasStaticShape() || kernel::isSparse(b.imported(op->getOperand(1 - side))))
+    return nullptr;
+  // The sum hides the product from a later mask or chain, so it must be no more than a layer.
+  constexpr int64_t kMostWeights = 1 << 22;
+  constexpr int64_t kMostWidening = 4;
+  int64_t cells = hlo::typeOf(joined).getNumElements();
+  if (weights.getNumElements() > std::min(cells, kMostWeights) ||
+      !hlo::typeOf(op).hasStaticShape() || hlo::typeOf(op).getNumElements() / kMostWidening > cells)
     return nullptr;
   std::array contracting{op.getLhsContractingDimensions(), op.getRhsContractingDimensions()};
   int64_t along = joined.getDimension();
