@@ -40,6 +40,17 @@ func.func @joined_factors_stay_in_their_chain(%u: !Half, %w: !Half, %v: tensor<1
   return %2 : !Thin
 }
 
+// CHECK-LABEL: @a_layer_on_joined_features_stays_in_its_chain
+// CHECK-NOT: 100000 x 64 f32 (
+// CHECK: cost: 100000 x 8 x 128
+func.func @a_layer_on_joined_features_stays_in_its_chain(
+    %u: !Half, %w: !Half, %v: tensor<128x64xf32>, %x: tensor<64x8xf32>) -> !Thin {
+  %0 = stablehlo.concatenate %u, %w, dim = 1 : (!Half, !Half) -> !Wide
+  %1 = stablehlo.dot %0, %v : (!Wide, tensor<128x64xf32>) -> !Half
+  %2 = stablehlo.dot %1, %x : (!Half, tensor<64x8xf32>) -> !Thin
+  return %2 : !Thin
+}
+
 // CHECK-LABEL: @a_diagonal_only_scales
 // CHECK-NOT: {{scatter|band}}
 // CHECK: loops: i < 100000, j in arg0

@@ -138,6 +138,9 @@ static Value multiplyParts(Importer &b, hlo::DotGeneralOp op, unsigned side) {
       !weights.hasStaticShape() || kernel::isSparse(b.imported(op->getOperand(1 - side))))
     return nullptr;
   // The sum hides the product from a later mask or chain, so it must be no more than a layer.
+  if (llvm::any_of(op->getUsers(), llvm::IsaPred<hlo::DotGeneralOp, hlo::ReduceOp>) ||
+      llvm::any_of(b.imported(joined.getInputs()), kernel::isSparse))
+    return nullptr;
   constexpr int64_t kMostWeights = 1 << 22;
   constexpr int64_t kMostWidening = 4;
   int64_t cells = hlo::typeOf(joined).getNumElements();

@@ -5,8 +5,6 @@ using namespace spcc::kernel;
 
 namespace spcc::loops {
 
-constexpr int64_t kLineBytes = 64;
-
 /// For reading, into the first-level cache.
 static void request(TileBuilder &builder, Value address) {
   builder.make<LLVM::Prefetch>(address, /*rw=*/0, /*hint=*/3, /*cache=*/1);

@@ -9,6 +9,9 @@ using kernel::Builder;
 using kernel::Motion;
 using kernel::Values;
 
+/// Of a cache, on all targets.
+constexpr int64_t kLineBytes = 64;
+
 /// How many steps of a loop one trip does.
 struct Unrolling {
   unsigned rows = 1;

@@ -40,6 +40,8 @@ Value TileBuilder::gatherByLanes(Type element, Value array, Value positions) {
 
 /// Shuffles are cheapest within so many bytes.
 constexpr int64_t kGroupBytes = 16;
+/// On a vector whose groups of so many bytes are all the same.
+constexpr StringLiteral kRepeatsAttr = "repeats";
 
 // A kernel with a scalar for each row waits for its loads. So several rows share one, which is
 // repeated in each group of lanes, and `broadcast` shuffles their scalars out of that.
@@ -61,6 +63,7 @@ Tile TileBuilder::loadAcrossRows(Type element, Value array, Value first) {
                                          [&](int64_t lane) { return lane % count; });
       // Or else LLVM goes back to a load for each row.
       shared = opaque(make<vector::ShuffleOp>(shared, shared, sources));
+      shared.getDefiningOp()->setAttr(kRepeatsAttr, getUnitAttr());
     }
     part = laneOf(shared, row % count);
   }
@@ -71,7 +74,8 @@ Value TileBuilder::broadcast(Value scalar) {
   auto type = VectorType::get(shape.width, scalar.getType());
   auto extract = scalar.getDefiningOp<vector::ExtractOp>();
   Value repeated = extract ? extract.getSource() : scalar;
-  if (repeated.getType() != type || !repeated.getDefiningOp<LLVM::CallIntrinsicOp>())
+  Operation *source = repeated.getDefiningOp();
+  if (repeated.getType() != type || !source || !source->hasAttr(kRepeatsAttr))
     return fold<vector::BroadcastOp>(type, scalar);
   int64_t group = kGroupBytes / byteSize(scalar.getType());
   return make<vector::ShuffleOp>(

@@ -26,7 +26,7 @@ struct Fiber {
 class GroupWalker;
 
 /// Builds the code for one step of one tensor. A new kind of level is a new
-/// subclass, and the rest of the generator does not know one from another.
+/// subclass. The generator asks only what a walker can do, not what kind it is.
 class Walker {
 public:
   static std::unique_ptr<Walker> create(TileBuilder &builder, mlir::Value tensor,

@@ -111,7 +111,6 @@ void ArraySink::endChunk() {
 // Slices store their rows out of order, so the CPU fetches no line ahead. For a large result
 // that the model does not read again, whole lines are better stored without being fetched.
 Value ArraySink::mayStream(Generator &generator) {
-  constexpr int64_t kLine = 64;
   constexpr int64_t kLargeResult = 6 << 20;
   RankedTensorType type = tensorTypeOf(results.front());
   int64_t bytes = TileBuilder::byteSize(type.getElementType());
@@ -119,13 +118,13 @@ Value ArraySink::mayStream(Generator &generator) {
   if (!generator.schedule.slicing || pattern || !isFinal || !type.hasStaticShape() ||
       type.getRank() < 2 || type.getNumElements() * bytes < kLargeResult ||
       shape.laneVariable != kernel.getStore().getCoordinates().back() ||
-      type.getShape().back() * bytes % kLine != 0 || shape.width * bytes < kLine / 2 ||
-      shape.vectors * shape.width * bytes % kLine != 0)
+      type.getShape().back() * bytes % kLineBytes != 0 || shape.width * bytes < kLineBytes / 2 ||
+      bytes * shape.width * shape.vectors % kLineBytes != 0)
     return nullptr;
   Value address =
       builder.make<LLVM::PtrToIntOp>(builder.getI64Type(), builder.make<ValuesOp>(results.front()));
-  Value isAligned = builder.equal(builder.remainder(builder.toIndex(address), builder.index(kLine)),
-                                  builder.index(0));
+  Value isAligned = builder.equal(
+      builder.remainder(builder.toIndex(address), builder.index(kLineBytes)), builder.index(0));
   return builder.both(isAligned,
                       generator.fieldOfSlice(offsetof(rt::Slice, finishes), builder.getI1Type()));
 }

@@ -51,7 +51,6 @@ public:
     stage.sink->prepare(nullptr);
     DenseMap<Value, Value> origins;
     auto onStack = [&](Value copy, Value position) {
-      constexpr int64_t kLineBytes = 64;
       Type element = getElementTypeOrSelf(copy);
       Value piece = builder.stack(VectorType::get(kLineBytes, builder.getI8Type()),
                                   kPiece * TileBuilder::byteSize(element) / kLineBytes);
