@@ -11,13 +11,11 @@ namespace spcc::loops {
 void Schedule::tileGroups(const Access &access) {
   GroupWalker *groups = access.walkers.back()->asGroups();
   size_t depth = access.steps.size();
+  auto isTaken = [&](Value variable) {
+    return unrolling(variable).rows > 1 || !drivers.of(variable).drivers.empty();
+  };
   if (!groups || depth < 2 || !access.steps[depth - 2].isFull() || !kernel.isMap() ||
-      isSparse(kernel.getResult(0)) ||
-      llvm::any_of(
-          kernelOrder,
-          [&](Value variable) {
-            return unrolling(variable).rows > 1 || !drivers.of(variable).drivers.empty();
-          }))
+      isSparse(kernel.getResult(0)) || llvm::any_of(kernelOrder, isTaken))
     return;
   Value row = access.coordinates[depth - 2];
   Value column = access.coordinates.back();
@@ -32,10 +30,10 @@ void Schedule::tileGroups(const Access &access) {
 
   unsigned room = cpu.getVectorRegisters() * 3 / 4;
   unsigned &vectors = unrollings[kernelOrder.back()].vectors;
-  unsigned rows = std::min<int64_t>(knownExtent(row),
-                                    groups->isBlock() ? room / std::min(vectors, 3U)
-                                                      : std::min(room / std::min(vectors, 4U), 4U));
-  rows = std::min(rows, 8U);
+  // A 2:4 row finds its own coordinate at each step, which takes more vectors to repay.
+  unsigned leastVectors = std::min(vectors, groups->isBlock() ? 3U : 4U);
+  unsigned mostRows = std::min(room / leastVectors, groups->isBlock() ? 8U : 4U);
+  unsigned rows = std::min<int64_t>(knownExtent(row), mostRows);
   while (rows > 1 && !groups->keepsStep(rows))
     --rows;
   if (rows <= 1)
